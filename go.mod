@@ -1,0 +1,3 @@
+module sitelens
+
+go 1.26
