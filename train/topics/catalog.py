@@ -1,0 +1,69 @@
+"""Reads the category catalog; catalog/README.md describes the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from topics.paths import CATALOG
+
+PASSAGE_KINDS = ("article", "news", "home", "shop", "forum", "blog", "page")
+
+
+@dataclass
+class Entry:
+    """What the catalog says of one category."""
+
+    key: str  # an IAB id, or the name of a filtering category
+    path: str
+    filters: list[str] = field(default_factory=list)
+    terms: list[str] = field(default_factory=list)
+    chinese_terms: list[str] = field(default_factory=list)
+    passages: list[tuple[str, str]] = field(default_factory=list)  # kind or language, text
+    near: list[tuple[str, str]] = field(default_factory=list)  # the category that it really is, text
+    checks: list[str] = field(default_factory=list)  # never trained on
+
+    def add(self, key: str, value: str) -> None:
+        if key == "filter":
+            self.filters += [name.strip() for name in value.split(";")]
+        elif key == "terms":
+            self.terms += [term.strip() for term in value.split(",") if term.strip()]
+        elif key == "zh":
+            terms, *headlines = value.split("|")
+            self.chinese_terms += terms.split()
+            self.passages += [("zh", headline.strip()) for headline in headlines]
+        elif key == "check":
+            self.checks.append(value)
+        elif key.startswith("near "):
+            self.near.append((key.removeprefix("near "), value))
+        elif key in (*PASSAGE_KINDS, "about") or re.fullmatch("[a-z]{2}", key):
+            self.passages.append((key, value))
+        else:
+            raise ValueError(f"{self.path}: unknown field {key!r}")
+
+
+def _read(folder: str) -> Iterator[tuple[str, str, str]]:
+    for file in sorted((CATALOG / folder).rglob("*.txt")):
+        heading = ""
+        for line in file.read_text(encoding="utf-8").splitlines():
+            if line.startswith("# "):
+                heading = line[2:].strip()
+            elif line.strip() and not line.startswith("//"):
+                key, _, value = line.partition(": ")
+                yield heading, key, value.strip()
+
+
+def topics() -> list[Entry]:
+    """Return the IAB entries; a heading that stands more than once adds to one entry."""
+    entries: dict[str, Entry] = {}
+    for heading, key, value in _read("topics"):
+        topic_id, _, path = heading.partition(" ")
+        entries.setdefault(topic_id, Entry(topic_id, path)).add(key, value)
+    return list(entries.values())
+
+
+def filtering() -> list[Entry]:
+    """Return the web-filtering entries."""
+    entries: dict[str, Entry] = {}
+    for heading, key, value in _read("filtering"):
+        entries.setdefault(heading, Entry(heading, heading)).add(key, value)
+    return list(entries.values())
