@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// groupTimeout bounds one shared transaction, so that a database that stops
+// answering fails its callers instead of collecting them.
+const groupTimeout = 20 * time.Second
+
+// Group lets concurrent callers share one transaction, and so one flush to
+// disk. Those who arrive during a commit form the next group; a lone caller
+// waits for nobody.
+type Group[In, Out any] struct {
+	db    *DB
+	apply func(ctx context.Context, tx *Tx, in []In, out []Out) error
+
+	mu      sync.Mutex
+	next    *groupRound[In, Out]
+	running bool
+}
+
+type groupRound[In, Out any] struct {
+	in   []In
+	out  []Out
+	err  error
+	done chan struct{}
+}
+
+// NewGroup returns a Group whose apply writes in and sets out[i] for each in[i].
+// An error from apply fails the whole group, so one item's refusal belongs in out.
+func NewGroup[In, Out any](db *DB, apply func(ctx context.Context, tx *Tx, in []In, out []Out) error) *Group[In, Out] {
+	return &Group[In, Out]{db: db, apply: apply}
+}
+
+// Do returns once item is committed or has failed. It cannot be cancelled,
+// because the caller must learn which of the two happened.
+func (g *Group[In, Out]) Do(item In) (Out, error) {
+	g.mu.Lock()
+	if g.next == nil {
+		g.next = &groupRound[In, Out]{done: make(chan struct{})}
+	}
+	round, index := g.next, len(g.next.in)
+	round.in = append(round.in, item)
+	if !g.running {
+		g.running = true
+		go g.drain()
+	}
+	g.mu.Unlock()
+
+	<-round.done
+	if round.err != nil {
+		var none Out
+		return none, round.err
+	}
+	return round.out[index], nil
+}
+
+func (g *Group[In, Out]) drain() {
+	for {
+		g.mu.Lock()
+		round := g.next
+		g.next, g.running = nil, round != nil
+		g.mu.Unlock()
+		if round == nil {
+			return
+		}
+		round.out = make([]Out, len(round.in))
+		ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
+		round.err = g.db.Write(ctx, func(tx *Tx) error { return g.apply(ctx, tx, round.in, round.out) })
+		cancel()
+		close(round.done)
+	}
+}

@@ -1,0 +1,15 @@
+package store
+
+import (
+	"context"
+	"log/slog"
+)
+
+// warningsOnly drops River's routine lines, one of which comes every few seconds.
+func warningsOnly(log *slog.Logger) *slog.Logger { return slog.New(warningHandler{log.Handler()}) }
+
+type warningHandler struct{ slog.Handler }
+
+func (h warningHandler) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}

@@ -1,0 +1,175 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Queries carries the entity methods. On a [DB] each call is its own
+// transaction; on a [Tx] it is part of that one.
+type Queries struct {
+	reader, writer connection
+}
+
+type connection interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// NewID returns an unguessable id such as "batch_mfrggzdfmztwq2lknnwg23tpoa".
+func NewID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()) }
+
+// exec runs a statement that writes.
+func (q Queries) exec(ctx context.Context, query string, args ...any) error {
+	_, err := q.writer.ExecContext(ctx, query, args...)
+	return err
+}
+
+// execCount runs a statement that writes and counts the rows it touched.
+func (q Queries) execCount(ctx context.Context, query string, args ...any) (int64, error) {
+	result, err := q.writer.ExecContext(ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// execOr is exec that returns none, such as ErrNotFound, if no row was touched.
+func (q Queries) execOr(ctx context.Context, none error, query string, args ...any) error {
+	n, err := q.execCount(ctx, query, args...)
+	if err == nil && n == 0 {
+		return none
+	}
+	return err
+}
+
+// queryOne reads one row into the pointers that fields returns, or gives ErrNotFound.
+func queryOne[T any](ctx context.Context, q Queries, fields func(*T) []any, query string, args ...any) (T, error) {
+	var v T
+	err := q.reader.QueryRowContext(ctx, query, args...).Scan(fields(&v)...)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = ErrNotFound
+	}
+	return v, err
+}
+
+// queryAll reads every row. The result is empty, never nil, when there is none.
+func queryAll[T any](ctx context.Context, q Queries, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.reader.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	for rows.Next() {
+		var v T
+		if err := rows.Scan(fields(&v)...); err != nil {
+			return nil, err
+		}
+		all = append(all, v)
+	}
+	return all, rows.Err()
+}
+
+// column is the fields function of a query that selects one column.
+func column[T any](v *T) []any { return []any{v} }
+
+// execValues runs query with its %s replaced by a VALUES list, for n rows in
+// all. It sends rows in groups, to spare round trips and parsing.
+func (tx *Tx) execValues(ctx context.Context, query string, n int, row func(i int) []any) error {
+	const group = 64
+	var (
+		stmt     *sql.Stmt // closed with the transaction
+		prepared int
+		args     []any
+	)
+	for from := 0; from < n; from += group {
+		size := min(group, n-from)
+		args = args[:0]
+		for i := range size {
+			args = append(args, row(from+i)...)
+		}
+		if size != prepared {
+			var err error
+			if stmt, err = tx.tx.PrepareContext(ctx, fmt.Sprintf(query, placeholders(size, len(args)/size))); err != nil {
+				return err
+			}
+			prepared = size
+		}
+		if _, err := stmt.ExecContext(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeholders returns "($1,$2),($3,$4)" for two rows of two columns.
+func placeholders(rows, columns int) string {
+	var text []byte
+	for i := range rows * columns {
+		switch {
+		case i == 0:
+			text = append(text, "($"...)
+		case i%columns == 0:
+			text = append(text, "),($"...)
+		default:
+			text = append(text, ",$"...)
+		}
+		text = strconv.AppendInt(text, int64(i+1), 10)
+	}
+	return string(text) + ")"
+}
+
+// millis stores a time as Unix milliseconds, and the zero time as 0.
+// Pass millis(t) as an argument, and scan into (*millis)(&t).
+type millis time.Time
+
+func (m millis) Value() (driver.Value, error) {
+	if time.Time(m).IsZero() {
+		return int64(0), nil
+	}
+	return time.Time(m).UnixMilli(), nil
+}
+
+func (m *millis) Scan(value any) error {
+	n, ok := value.(int64)
+	if !ok {
+		return fmt.Errorf("a time column holds %T", value)
+	}
+	*m = millis{}
+	if n != 0 {
+		*m = millis(time.UnixMilli(n).UTC())
+	}
+	return nil
+}
+
+// Page selects part of a listing that runs from newest to oldest.
+type Page struct {
+	// Limit is the most entries to return; 0 means 100.
+	Limit int
+	// After is the id of the last entry of the page before, or empty for the first.
+	After string
+}
+
+// Size is the most entries that the page holds.
+func (p Page) Size() int {
+	if p.Limit <= 0 {
+		return 100
+	}
+	return p.Limit
+}
+
+// accountPage ends a query on table that lists account $1's rows after id $2, $3 at most.
+func accountPage(table string) string {
+	return ` FROM ` + table + ` WHERE account_id = $1 AND ($2 = '' OR (created_at, id) <
+		(SELECT created_at, id FROM ` + table + ` WHERE account_id = $1 AND id = $2))
+		ORDER BY created_at DESC, id DESC LIMIT $3`
+}
