@@ -42,11 +42,6 @@ func (q Queries) Plans(ctx context.Context) ([]Plan, error) {
 	return queryAll(ctx, q, planFields, `SELECT `+planColumns+` FROM plans p ORDER BY p.monthly_credits, p.name`)
 }
 
-// Plan finds a plan by name.
-func (q Queries) Plan(ctx context.Context, name string) (Plan, error) {
-	return queryOne(ctx, q, planFields, `SELECT `+planColumns+` FROM plans p WHERE p.name = $1`, name)
-}
-
 // PutPlan creates a plan or replaces the one of that name.
 func (q Queries) PutPlan(ctx context.Context, p Plan) error {
 	return q.exec(ctx, `INSERT INTO plans (name, monthly_credits, rate_limit, endpoints) VALUES ($1, $2, $3, $4)
