@@ -1,0 +1,96 @@
+package fetch
+
+import (
+	"bytes"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+)
+
+var (
+	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+)
+
+// readBody keeps what arrived before a limit or a broken connection ended the body.
+func (res *Response) readBody(reply *http.Response) error {
+	contentType := reply.Header.Get("Content-Type")
+	res.MediaType = mediaType(contentType)
+	if res.MediaType != "" && !isReadable(res.MediaType) {
+		return res.unsupported()
+	}
+
+	buf := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buf)
+	buf.Reset()
+	err := unpack(buf, reply)
+	if err != nil && buf.Len() == 0 {
+		return err
+	}
+	res.Truncated = err != nil || buf.Len() == MaxBodyBytes
+
+	sniffed := mediaType(http.DetectContentType(buf.Bytes()))
+	if res.MediaType == "" {
+		res.MediaType = sniffed
+	}
+	// A stray control character makes a real page sniff as an octet stream.
+	if !strings.HasPrefix(sniffed, "text/") && (sniffed != "application/octet-stream" || bytes.Count(buf.Bytes(), []byte{0})*1000 > buf.Len()) {
+		res.MediaType = sniffed
+	}
+	if !isReadable(res.MediaType) {
+		return res.unsupported()
+	}
+	res.Body = Decode(buf.Bytes(), contentType)
+	return nil
+}
+
+// unsupported lets an error status speak for itself, whatever its body is.
+func (res *Response) unsupported() error {
+	if res.Status >= http.StatusBadRequest {
+		return nil
+	}
+	return &Error{Reason: UnsupportedType, Detail: "this is " + res.MediaType}
+}
+
+func unpack(dst *bytes.Buffer, reply *http.Response) error {
+	// The outer limit ends a stream that unpacks to nothing, however long it is.
+	src := io.LimitReader(reply.Body, 2*MaxBodyBytes)
+	var err error
+	switch strings.ToLower(reply.Header.Get("Content-Encoding")) {
+	case "gzip", "x-gzip":
+		zr := gzipReaders.Get().(*gzip.Reader)
+		defer gzipReaders.Put(zr)
+		src, err = zr, zr.Reset(src)
+	case "deflate":
+		src, err = zlib.NewReader(src)
+	case "br":
+		src = brotli.NewReader(src)
+	}
+	if err == nil {
+		_, err = dst.ReadFrom(io.LimitReader(src, MaxBodyBytes))
+	}
+	if err == nil || err == io.EOF { //nolint:errorlint // an empty body
+		return nil
+	}
+	if reason, _ := reasonFor(err); reason == ConnectionFailed && reply.Header.Get("Content-Encoding") != "" && reply.Request.Context().Err() == nil {
+		return &Error{Reason: BadResponse}
+	}
+	return err
+}
+
+func mediaType(contentType string) string {
+	name, _, _ := strings.Cut(contentType, ";")
+	name, _, _ = strings.Cut(name, ",")
+	name, _, _ = mime.ParseMediaType(name)
+	return name
+}
+
+func isReadable(mediaType string) bool {
+	return mediaType == "text/html" || mediaType == "application/xhtml+xml" || mediaType == "text/plain" || mediaType == "text/markdown"
+}

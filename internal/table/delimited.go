@@ -1,0 +1,196 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+const (
+	separators = ",;\t|"
+	// sampleLines is how far down the header, or the pattern of the values, is sought.
+	sampleLines = 20
+)
+
+// layout is how a file of text lines holds the columns.
+type layout struct {
+	skip      int  // lines before the first row
+	separator rune // 0 when a row is a whole line
+	width     int  // cells in the header; 0 without one
+	indexes   []int
+}
+
+func findLayout(src *lines, columns []Column) (layout, error) {
+	recognize := columns[0].Recognize
+	var sample []line
+	for i := range sampleLines {
+		next, ok := src.peek(i)
+		if !ok {
+			break
+		}
+		if l, ok := asHeader(next, columns); ok {
+			return l, nil
+		}
+		if isComment(next.text) {
+			continue
+		}
+		sample = append(sample, next)
+		if recognize != nil && !strings.ContainsAny(next.text, separators) && recognize(unquote(next.text)) {
+			break // values have begun, so no header can follow
+		}
+	}
+	if columns[0].NeedsHeader || slices.ContainsFunc(columns[1:], func(c Column) bool { return !c.Optional }) {
+		return layout{}, fmt.Errorf("no header row found: it must name %s", requiredNames(columns))
+	}
+	l := layout{indexes: slices.Repeat([]int{-1}, len(columns))}
+	l.indexes[0] = 0
+	if recognize == nil {
+		return l, nil
+	}
+	return l, l.findByValues(sample, columns[0])
+}
+
+func asHeader(candidate line, columns []Column) (layout, bool) {
+	if !strings.ContainsAny(candidate.text, separators) {
+		indexes, ok := locate(columns, []string{candidate.text})
+		return layout{skip: candidate.number, width: 1, indexes: indexes}, ok && !isComment(candidate.text)
+	}
+	for _, separator := range separators {
+		cells := split(candidate.text, separator)
+		if indexes, ok := locate(columns, cells); ok && len(cells) > 1 {
+			return layout{skip: candidate.number, separator: separator, width: len(cells), indexes: indexes}, true
+		}
+	}
+	return layout{}, false
+}
+
+// findByValues looks for the one column whose values are recognized more often
+// than the whole lines are.
+func (l *layout) findByValues(sample []line, column Column) error {
+	whole := 0
+	for _, s := range sample {
+		if column.Recognize(unquote(s.text)) {
+			whole++
+		}
+	}
+	for _, separator := range separators {
+		hits, firstHit, multiCell := map[int]int{}, map[int]int{}, 0
+		for _, s := range sample {
+			cells := split(s.text, separator)
+			if len(cells) < 2 {
+				continue
+			}
+			multiCell++
+			for i, cell := range cells {
+				if column.Recognize(trim(cell)) {
+					if hits[i]++; hits[i] == 1 {
+						firstHit[i] = s.number
+					}
+				}
+			}
+		}
+		var found []int
+		for i, n := range hits {
+			if 2*n >= multiCell && 2*multiCell > len(sample) {
+				found = append(found, i)
+			}
+		}
+		switch {
+		case len(found) == 0 || (whole == len(sample) && (whole == 1 || multiCell < whole)):
+		case len(found) > 1 || whole == len(sample):
+			return fmt.Errorf("line %d: cannot tell which part holds the %s: add a header row that names it %q", sample[0].number, column.Names[0], column.Names[0])
+		default:
+			l.separator, l.indexes[0], l.skip = separator, found[0], firstHit[found[0]]-1
+			return nil
+		}
+	}
+	return nil
+}
+
+func (l layout) read(src *lines, yield func(Row, error) bool) bool {
+	for range l.skip {
+		src.next()
+	}
+	if l.separator == 0 {
+		return l.readLines(src, yield)
+	}
+	reader := newCSV(src, l.separator)
+	for {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return true
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			err = &RowError{bad.StartLine + l.skip, bad.Err}
+			if bad.Line > bad.StartLine {
+				yield(Row{}, fmt.Errorf("line %d: a quotation mark is never closed", bad.StartLine+l.skip))
+				return false
+			}
+			if !yield(Row{Line: bad.StartLine + l.skip}, err) {
+				return false
+			}
+			continue
+		}
+		if trim(strings.Join(cells, "")) == "" || isComment(cells[0]) {
+			continue
+		}
+		number, _ := reader.FieldPos(0)
+		row := Row{Line: number + l.skip, Values: pick(cells, l.indexes)}
+		if l.width > 0 && len(cells) > l.width && trim(strings.Join(cells[l.width:], "")) != "" {
+			err = &RowError{row.Line, fmt.Errorf("more cells than the header has: put quotation marks around values that hold %q", l.separator)}
+		}
+		if !yield(row, err) {
+			return false
+		}
+	}
+}
+
+func (l layout) readLines(src *lines, yield func(Row, error) bool) bool {
+	for next, ok := src.next(); ok; next, ok = src.next() {
+		value := unquote(next.text)
+		// A spreadsheet writes a quoted cell over several lines.
+		for l.width == 1 && strings.HasPrefix(value, `"`) && strings.Count(next.text, `"`)%2 == 1 {
+			more, ok := src.next()
+			if !ok || len(next.text) > maxLineBytes>>4 {
+				yield(Row{}, fmt.Errorf("line %d: a quotation mark is never closed", next.number))
+				return false
+			}
+			next.text += "\n" + more.text
+			value = unquote(next.text)
+		}
+		if value != "" && !isComment(next.text) && !yield(Row{Line: next.number, Values: pick([]string{value}, l.indexes)}, nil) {
+			return false
+		}
+	}
+	return true
+}
+
+func newCSV(r io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace, reader.ReuseRecord = separator, -1, separator != '\t', true
+	return reader
+}
+
+func split(text string, separator rune) []string {
+	reader := newCSV(strings.NewReader(text), separator)
+	reader.LazyQuotes = true
+	cells, _ := reader.Read()
+	return cells
+}
+
+func unquote(text string) string {
+	text = trim(text)
+	if len(text) >= 2 && text[0] == '"' && text[len(text)-1] == '"' {
+		return trim(strings.ReplaceAll(text[1:len(text)-1], `""`, `"`))
+	}
+	return text
+}
+
+// isComment wants a space after the "#", since a text may begin with a hashtag.
+func isComment(text string) bool {
+	text = trim(text)
+	return text == "#" || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##")
+}
