@@ -19,6 +19,7 @@ type Group[In, Out any] struct {
 
 	mu      sync.Mutex
 	next    *groupRound[In, Out]
+	last    chan struct{} // closed when the newest round is done
 	running bool
 }
 
@@ -39,15 +40,7 @@ func NewGroup[In, Out any](db *DB, apply func(ctx context.Context, tx *Tx, in []
 // because the caller must learn which of the two happened.
 func (g *Group[In, Out]) Do(item In) (Out, error) {
 	g.mu.Lock()
-	if g.next == nil {
-		g.next = &groupRound[In, Out]{done: make(chan struct{})}
-	}
-	round, index := g.next, len(g.next.in)
-	round.in = append(round.in, item)
-	if !g.running {
-		g.running = true
-		go g.drain()
-	}
+	round, index := g.add(item)
 	g.mu.Unlock()
 
 	<-round.done
@@ -56,6 +49,42 @@ func (g *Group[In, Out]) Do(item In) (Out, error) {
 		return none, round.err
 	}
 	return round.out[index], nil
+}
+
+// offer queues item without waiting, unless too many are waiting already.
+func (g *Group[In, Out]) offer(item In) bool {
+	const most = 4096
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.next != nil && len(g.next.in) >= most {
+		return false
+	}
+	g.add(item)
+	return true
+}
+
+// flush waits for all that has been queued so far.
+func (g *Group[In, Out]) flush() {
+	g.mu.Lock()
+	last := g.last
+	g.mu.Unlock()
+	if last != nil {
+		<-last
+	}
+}
+
+// add needs g.mu held.
+func (g *Group[In, Out]) add(item In) (round *groupRound[In, Out], index int) {
+	if g.next == nil {
+		g.next = &groupRound[In, Out]{done: make(chan struct{})}
+		g.last = g.next.done
+	}
+	g.next.in = append(g.next.in, item)
+	if !g.running {
+		g.running = true
+		go g.drain()
+	}
+	return g.next, len(g.next.in) - 1
 }
 
 func (g *Group[In, Out]) drain() {

@@ -3,59 +3,66 @@ package store
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"time"
 )
 
-// CachedResult is an answer that all accounts and nodes share until it expires.
-type CachedResult struct {
-	// Key is a hash, since the URL behind it may hold a token.
-	Key                  []byte
-	Value                []byte
-	CreatedAt, ExpiresAt time.Time
+// Result is a cached answer that all accounts and nodes share.
+type Result struct {
+	Key []byte
+	// Kind names the analysis, and so the format of Value.
+	Kind     string
+	Value    []byte
+	StoredAt time.Time
 }
 
-const selectResults = `SELECT key, value, created_at, expires_at FROM results `
+const selectResults = `SELECT key, kind, value, stored_at FROM results `
 
-func resultFields(r *CachedResult) []any {
-	return []any{&r.Key, &r.Value, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt)}
+func resultFields(r *Result) []any { return []any{&r.Key, &r.Kind, &r.Value, (*millis)(&r.StoredAt)} }
+
+// CachedResult reads a result of any age. The value is nil if there is none.
+func (q Queries) CachedResult(ctx context.Context, key []byte) (value []byte, storedAt time.Time, err error) {
+	r, err := queryOne(ctx, q, resultFields, selectResults+`WHERE key = $1`, key)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return r.Value, r.StoredAt, err
 }
 
-// Result reads a cached result, or gives ErrNotFound if it is missing or expired.
-func (q Queries) Result(ctx context.Context, key []byte) (CachedResult, error) {
-	return queryOne(ctx, q, resultFields, selectResults+`WHERE key = $1 AND expires_at > $2`, key, millis(time.Now()))
+// ResultsAfter walks the results of one kind in key order. Start with a nil key.
+func (q Queries) ResultsAfter(ctx context.Context, kind string, key []byte, limit int) ([]Result, error) {
+	return queryAll(ctx, q, resultFields, selectResults+`WHERE key > $1 AND kind = $2 ORDER BY key LIMIT $3`,
+		append([]byte{}, key...), kind, limit)
 }
 
-// ResultsAfter walks the unexpired results in key order. Start with a nil key.
-func (q Queries) ResultsAfter(ctx context.Context, key []byte, limit int) ([]CachedResult, error) {
-	return queryAll(ctx, q, resultFields, selectResults+`WHERE key > $1 AND expires_at > $2 ORDER BY key LIMIT $3`,
-		append([]byte{}, key...), millis(time.Now()), limit)
+// CacheResult saves a result in place of any under its key. It does not wait
+// for the disk, since losing one only costs a fetch; [DB.Close] does.
+func (db *DB) CacheResult(_ context.Context, key []byte, kind string, value []byte, storedAt time.Time) error {
+	if !db.results.offer(Result{Key: key, Kind: kind, Value: value, StoredAt: storedAt}) {
+		return errors.New("the database is too far behind to cache the result")
+	}
+	return nil
 }
 
-// PutResult saves a result in place of any under its key. Concurrent calls share a commit.
-func (db *DB) PutResult(r CachedResult) error {
-	_, err := db.results.Do(r)
-	return err
-}
-
-func putResults(ctx context.Context, tx *Tx, results []CachedResult, _ []struct{}) error {
+func putResults(ctx context.Context, tx *Tx, results []Result, _ []struct{}) error {
 	// Key order keeps two nodes from deadlocking, and one statement may not
 	// write a key twice, so only the latest of each is kept.
 	slices.Reverse(results)
-	slices.SortStableFunc(results, func(a, b CachedResult) int { return bytes.Compare(a.Key, b.Key) })
-	results = slices.CompactFunc(results, func(a, b CachedResult) bool { return bytes.Equal(a.Key, b.Key) })
-	return tx.execValues(ctx, `INSERT INTO results (key, value, created_at, expires_at) VALUES %s ON CONFLICT (key)
-		DO UPDATE SET value = excluded.value, created_at = excluded.created_at, expires_at = excluded.expires_at`,
+	slices.SortStableFunc(results, func(a, b Result) int { return bytes.Compare(a.Key, b.Key) })
+	results = slices.CompactFunc(results, func(a, b Result) bool { return bytes.Equal(a.Key, b.Key) })
+	return tx.execValues(ctx, `INSERT INTO results (key, kind, value, stored_at) VALUES %s ON CONFLICT (key)
+		DO UPDATE SET kind = excluded.kind, value = excluded.value, stored_at = excluded.stored_at`,
 		len(results), func(i int) []any {
 			r := results[i]
-			return []any{r.Key, r.Value, millis(r.CreatedAt), millis(r.ExpiresAt)}
+			return []any{r.Key, r.Kind, r.Value, millis(r.StoredAt)}
 		})
 }
 
-// PruneResults deletes the results that have expired by now.
-func (db *DB) PruneResults(ctx context.Context, now time.Time) error {
-	return db.deleteInSteps(ctx, `DELETE FROM results WHERE expires_at <= $1 AND key IN
-		(SELECT key FROM results WHERE expires_at <= $1 LIMIT 1000)`, millis(now))
+// PruneResults deletes the results that were stored before t.
+func (db *DB) PruneResults(ctx context.Context, t time.Time) error {
+	return db.deleteInSteps(ctx, `DELETE FROM results WHERE stored_at < $1 AND key IN
+		(SELECT key FROM results WHERE stored_at < $1 LIMIT 1000)`, millis(t))
 }
 
 // deleteInSteps repeats a limited DELETE until nothing is left, so that other

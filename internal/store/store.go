@@ -50,7 +50,7 @@ type DB struct {
 	engine  *engine
 	log     *slog.Logger
 	jobs    *river.Client[*sql.Tx] // inserts only; see Work
-	results *Group[CachedResult, struct{}]
+	results *Group[Result, struct{}]
 }
 
 // engine holds all that differs between the two databases.
@@ -96,8 +96,11 @@ func start(ctx context.Context, e *engine, log *slog.Logger) (*DB, error) {
 	return db, nil
 }
 
-// Close releases the connections. Stop [DB.Work] first.
-func (db *DB) Close() error { return db.engine.close() }
+// Close saves the queued results and releases the connections. Stop [DB.Work] first.
+func (db *DB) Close() error {
+	db.results.flush()
+	return db.engine.close()
+}
 
 // Ping reports whether the database answers.
 func (db *DB) Ping(ctx context.Context) error { return db.engine.reader.PingContext(ctx) }

@@ -111,11 +111,7 @@ func (s *Service) post(ctx context.Context, d store.Delivery, secret, timestamp 
 	request.Header.Set("User-Agent", "sitelens-webhook")
 	request.Header.Set("X-Webhook-Timestamp", timestamp)
 	request.Header.Set("X-Webhook-Signature", sign(secret, timestamp, d.Payload))
-	client := http.Client{
-		Transport:     s.cfg.Transport,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := client.Do(request)
+	response, err := s.cfg.Network.Guarded().Do(request)
 	if err != nil {
 		return 0, err
 	}

@@ -23,13 +23,17 @@ var (
 	ErrNoURL = errors.New("the account has no webhook URL")
 )
 
+// Network is the guarded way out.
+type Network interface {
+	// Guarded returns a client that reaches allowed addresses only and follows no redirect.
+	Guarded() *http.Client
+	// CheckURL refuses what that client would, so that a caller hears of it at once.
+	CheckURL(ctx context.Context, u *url.URL) error
+}
+
 // Config connects the service to the network.
 type Config struct {
-	// Transport sends the deliveries. It must enforce the outbound address guard.
-	Transport http.RoundTripper
-	// CheckHost refuses a host that the guard would refuse, so that the caller
-	// hears of it at once. Nil leaves that to Transport.
-	CheckHost func(ctx context.Context, host string) error
+	Network Network
 	// Delays are the waits after each failed attempt. Nil means 30 s, 2 min,
 	// 10 min and 1 h, which receivers rely on.
 	Delays []time.Duration
@@ -59,8 +63,8 @@ func (s *Service) CheckURL(ctx context.Context, raw string) error {
 		return fmt.Errorf("%w: it must be a full URL that starts with https:// or http://", ErrInvalidURL)
 	}
 	target, err := weburl.Parse(raw)
-	if err == nil && s.cfg.CheckHost != nil {
-		err = s.cfg.CheckHost(ctx, target.Hostname())
+	if err == nil {
+		err = s.cfg.Network.CheckURL(ctx, target.URL)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidURL, err)
