@@ -40,7 +40,7 @@ func (t *tally) count(ok bool) bool {
 func (t *tally) require(tb testing.TB, what string, floor float64) {
 	tb.Helper()
 	mean := t.sum / float64(t.n)
-	tb.Logf("%s: %.3f (%.0f of %d)", what, mean, t.sum, t.n)
+	tb.Logf("%s: %.3f over %d", what, mean, t.n)
 	if !(mean >= floor) {
 		tb.Errorf("%s is below %.2f", what, floor)
 	}
@@ -136,7 +136,7 @@ func TestLanguageOfSentences(t *testing.T) {
 	var all tally
 	wrong := map[string]int{}
 	for _, row := range testenv.Dataset[testenv.Example](t, "sib200", "dev") {
-		if got := DetectLanguage(row.Text, ""); !all.count(got == row.Lang) {
+		if got := DetectLanguage(row.Text, ""); !all.count(got == primaryLanguage(row.Lang)) {
 			wrong[row.Lang+">"+got]++
 		}
 	}

@@ -27,6 +27,13 @@ func (b *block) mostlyLinks() bool { return int(b.linkBytes)*10 > len(b.text)*7 
 // prose is the block's length beyond links and beyond what a label or button would have.
 func (b *block) prose() int { return max(0, len(b.text)-int(b.linkBytes)-shortLine) }
 
+func (b *block) bodyProse() int {
+	if b.region != RegionBody {
+		return 0
+	}
+	return b.prose()
+}
+
 // A box is a block-level element, as the range of blocks inside it.
 type box struct {
 	first, end int32
@@ -131,13 +138,7 @@ func (l *layout) assignRegions(p *Page) {
 	}
 	l.markUnlabelledConsent(p.Title)
 
-	body := l.total(func(b *block) int {
-		if b.region != RegionBody {
-			return 0
-		}
-		return b.prose()
-	})
-	if body.all() >= minMain {
+	if l.total((*block).bodyProse).all() >= minMain {
 		return
 	}
 	// Little is left, so the "comments" are a forum's posts or the "side bar" is the page.
@@ -162,13 +163,8 @@ func (l *layout) believable(b *box, prose sums) bool {
 
 // mainBox returns the box that holds the article, if one stands out; else the whole page.
 func (l *layout) mainBox(p *Page) (main box, isArticle bool) {
-	main = box{end: int32(len(l.blocks))}
-	prose := l.total(func(b *block) int {
-		if b.region != RegionBody {
-			return 0
-		}
-		return b.prose()
-	})
+	main = box{end: int32(len(l.blocks)), parent: -1}
+	prose := l.total((*block).bodyProse)
 	score := l.total(func(b *block) int {
 		switch {
 		case b.region == RegionBody && b.prose() > 0:
@@ -187,6 +183,14 @@ func (l *layout) mainBox(p *Page) (main box, isArticle bool) {
 			best = b
 		}
 	}
+	// Take in the headline and the short paragraphs around it, where they cost little.
+	for core := score.in(best); best.parent >= 0 && best.hint != hintContent; {
+		parent := &l.boxes[best.parent]
+		if parent.region != RegionBody || score.in(parent) < core-core/50-2*shortLine {
+			break
+		}
+		best = parent
+	}
 	if p.isHome() || prose.in(best) < minArticle || prose.in(best)*10 < prose.all()*4 {
 		return main, false
 	}
@@ -195,5 +199,14 @@ func (l *layout) mainBox(p *Page) (main box, isArticle bool) {
 
 // isHome reports whether the page is a site's front page, where every section tells what the site is.
 func (p *Page) isHome() bool {
-	return p.URL != nil && p.URL.Host != "" && p.URL.RawQuery == "" && len(p.URL.Path) <= len("/en-us/")
+	u := p.URL
+	if p.Canonical != "" {
+		u = p.Resolve(p.Canonical)
+	}
+	if u == nil || u.Host == "" || u.RawQuery != "" {
+		return false
+	}
+	path := strings.Trim(u.Path, "/")
+	isLocale := len(path) == len("en") || len(path) == len("en-us") && (path[2] == '-' || path[2] == '_')
+	return path == "" || path == "home" || isLocale || strings.HasPrefix(path, "index.")
 }

@@ -8,7 +8,7 @@ type sign struct {
 	// titles must equal a whole part of the title or a leading line; they are
 	// words that real pages also use in passing.
 	titles string
-	// phrases count in the title or a leading line of a short page, and anywhere on a tiny one.
+	// phrases count anywhere on a tiny page, and in the title or a leading line of a short one.
 	phrases string
 	// markup is a vendor's code, which counts on a tiny page.
 	markup string
@@ -18,26 +18,16 @@ type sign struct {
 func signs() []sign {
 	return []sign{
 		{
-			state: Parked,
-			titles: "domain for sale|domain name for sale|parked domain|domain parked|domain parking|buy this domain|" +
-				"related searches|related links|sponsored listings",
-			phrases: "this domain is for sale|this domain name is for sale|this domain may be for sale|domain is available for purchase|" +
-				"this domain is available for sale|domain name is available for|this website is for sale|buy this domain|purchase this domain|" +
-				"get this domain|inquire about this domain|offer on this domain|interested in this domain|domain is parked|page is parked|" +
-				"parked free|parked domain name|domain has expired|domain name has expired|domain is expired|domain registration has expired|" +
-				"domain has been registered|domain was recently registered|domain has just been registered|domain is registered at|" +
-				"domain steht zum verkauf|domain kaufen|domain erwerben|domain ist geparkt|domain wurde registriert|domaine est à vendre|" +
-				"domaine est en vente|dominio está en venta|dominio está a la venta|comprar este dominio|domínio está à venda|" +
-				"dominio è in vendita|domein is te koop|domeinnaam is te koop|domeinnaam is gereserveerd|domena jest na sprzedaż|" +
-				"doména je na prodej|домен продается|домен продаётся|купить этот домен|домен припаркован|срок регистрации домена истек|" +
-				"alan adı satılıktır|域名出售|域名正在出售|域名转让|域名可以转让|このドメインを購入|ドメインは販売",
+			state:   Parked,
+			titles:  "domain for sale|domain name for sale|parked domain|domain parked|domain parking|buy this domain",
+			phrases: saleNotices,
 			markup: "data-adblockkey|/adsense/domains/caf.js|parking-lander|window.park =|sedoparking.com|parkingcrew.net|parklogic.com|" +
 				"bodis.com|parking.bodiscdn|domainnamesales.com|window.location.href=\"/lander\"|window.LANDER_SYSTEM",
 		},
 		{
 			state: GeoBlock,
 			phrases: "not available in your country|not available in your region|n't available in your country|n't available in your region|" +
-				"available in this country|unavailable in your country|unavailable in your region|unavailable in your location|" +
+				"not available in this country|n't available in this country|unavailable in your country|unavailable in your region|unavailable in your location|" +
 				"not available in your location|blocked country|country is blocked|blocked in your country|access from your country|" +
 				"banned the country|unavailable in most european countries|unavailable for legal reasons|in ihrem land nicht verfügbar|" +
 				"pas disponible dans votre pays|no está disponible en tu país|недоступен в вашем регионе|недоступен в вашей стране",
@@ -53,24 +43,24 @@ func signs() []sign {
 				"you do not have access to|access to this site has been limited|pardon our interruption|unusual traffic|automated request|" +
 				"automated queries|automated access|automation tools|request unsuccessful|requested url was rejected|request was blocked|" +
 				"request has been blocked|request is being verified|while we verify|while we check your|security verification|" +
-				"complete the security check|complete the captcha|solve the captcha|press & hold|press and hold|enable js and disable|" +
+				"complete the security check|complete the captcha|solve the captcha|press & hold|enable js and disable|" +
 				"before you are allowed to see|ddos protection by|website firewall|you are being rate limited|vercel security checkpoint|" +
 				"kein roboter|dass sie ein mensch|pas un robot|vous êtes humain|no eres un robot|eres humano|não é um robô|non sei un robot|" +
 				"вы не робот|проверка браузера|请完成安全验证|请完成验证|访问过于频繁|滑动验证|ロボットではありません|로봇이 아닙니다",
-			markup: "_cf_chl_opt|cf-browser-verification|/orchestrate/|captcha-delivery.com|px-captcha|sucuri_cloudproxy_js|" +
+			markup: "_cf_chl_opt|cf-browser-verification|/orchestrate/chl_|/orchestrate/managed|/orchestrate/jsch|captcha-delivery.com|px-captcha|sucuri_cloudproxy_js|" +
 				"AwsWafIntegration|gokuProps|/.well-known/sgcaptcha|/.well-known/ddos-guard|anubis_challenge|bm-verify|sec-if-cpt|" +
 				"window[\"bobcmn\"]|slowAES.decrypt|acw_sc__v2|__jsl_clearance|/js/visitor/mini",
 		},
 		{
 			state: Placeholder,
 			titles: "coming soon|coming soon page|launching soon|opening soon|under construction|maintenance|maintenance mode|site maintenance|" +
-				"website maintenance|it works|test page|default page|hello world|iis7|iis8|iis windows|em breve|próximamente|en construcción|" +
+				"website maintenance|it works|test page|default page|iis7|iis8|iis windows|em breve|próximamente|en construcción|" +
 				"en construction|in costruzione|im aufbau|wartungsarbeiten|wartungsmodus|em manutenção|en mantenimiento|準備中|敬请期待",
 			phrases: "welcome to nginx|welcome to openresty|apache2 ubuntu default|apache2 debian default|http server test page|test page for the|" +
 				"iis windows server|successfully installed tomcat|caddy works|default web site page|default website page|default web page|" +
 				"server's default page|domain default page|site is under construction|page is under construction|currently under construction|" +
-				"site under construction|site is coming soon|site coming soon|are coming soon!|something new is coming|future home of|" +
-				"under maintenance|undergoing maintenance|down for maintenance|scheduled maintenance|maintenance mode is on|" +
+				"site under construction|site is coming soon|site coming soon|are coming soon!|something new is coming|future home of something|" +
+				"under maintenance|undergoing maintenance|down for maintenance|unavailable for scheduled maintenance|down for scheduled maintenance|maintenance mode is on|" +
 				"we'll be back soon|we'll be right back|site will be available soon|account has been suspended|account suspended|" +
 				"site has been suspended|site is suspended|website expired|site has expired|store is currently unavailable|" +
 				"shop is currently unavailable|site currently unavailable|site is currently unavailable|site is temporarily unavailable|" +
@@ -109,3 +99,15 @@ const scriptNotices = "javascript|loading|please wait|your browser|redirect|page
 const blankTitles = "react app|vite app|vite + react|vite + react + ts|vite + vue|vite + vue + ts|vue app|create next app|nuxt app|svelte app|" +
 	"my app|web app|untitled document|untitled page|home page|please wait|web site created using create-react-app|" +
 	"generated by create next app|a new flutter project"
+
+// saleNotices are the words of a domain that is for sale, expired or merely registered.
+const saleNotices = "this domain is for sale|this domain name is for sale|this domain may be for sale|domain is available for purchase|" +
+	"this domain is available for sale|domain name is available for|this website is for sale|buy this domain|purchase this domain|" +
+	"get this domain|inquire about this domain|offer on this domain|interested in this domain|domain is parked|page is parked|" +
+	"parked free|parked domain name|domain has expired|domain name has expired|domain is expired|domain registration has expired|" +
+	"domain has been registered|domain was recently registered|domain has just been registered|domain is registered at|" +
+	"domain steht zum verkauf|domain kaufen|domain erwerben|domain ist geparkt|domain wurde registriert|domaine est à vendre|" +
+	"domaine est en vente|dominio está en venta|dominio está a la venta|comprar este dominio|domínio está à venda|" +
+	"dominio è in vendita|domein is te koop|domeinnaam is te koop|domeinnaam is gereserveerd|domena jest na sprzedaż|" +
+	"doména je na prodej|домен продается|домен продаётся|купить этот домен|домен припаркован|срок регистрации домена истек|" +
+	"alan adı satılıktır|域名出售|域名正在出售|域名转让|域名可以转让|このドメインを購入|ドメインは販売"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -49,6 +50,9 @@ func (p *Page) Judge(status int, header http.Header) Verdict {
 	if v, ok := judgeHeader(status, header); ok {
 		return v
 	}
+	if name := nameForSale(normalize(p.Title)); name != "" && p.isAbout(name) {
+		return saying(Parked, name+" is for sale")
+	}
 	size := len(p.Text) + len(p.Navigation) + len(p.Rest)
 	if failed || len(p.Text) <= shortPage || size <= barePage && len(p.Links) <= fewLinks {
 		if v, ok := p.findSign(size, failed); ok {
@@ -90,59 +94,83 @@ func judgeStatus(status int, header http.Header) Verdict {
 }
 
 func (p *Page) findSign(size int, failed bool) (Verdict, bool) {
-	lead := p.leadingLines()
-	searched := strings.Join(lead, "\n")
-	tiny := size <= tinyPage
-	whole := ""
+	lead, whole := p.leadingLines(), ""
 	if size <= barePage && len(p.Links) <= 2*fewLinks {
 		whole = normalize(strings.Join([]string{p.Title, p.Text, p.Navigation, p.Rest, clip(p.noscript, barePage)}, "\n"))
 	}
-	// A page that says something of its own is not undone by one notice among its lines.
-	wordy := !failed && len(p.Text) > tinyPage && len(p.Links) > fewLinks
+	if found := p.findSaleNotice(whole); found != "" {
+		return saying(Parked, found), true
+	}
 	for _, s := range signs() {
-		found := ""
-		if s.state == Parked {
-			found = p.findSaleNotice(whole, s)
-		} else if failed && s.state == ErrorPage {
+		if failed && s.state == ErrorPage {
 			break // the status says it better
 		}
-		if found == "" && (tiny || failed) && s.markup != "" && (p.Description == "" || s.state == Parked || failed) {
-			found = findPhrase(p.HTML, s.markup)
-		}
-		if found == "" && wordy {
-			found = findPart(lead[:1], s.phrases)
-		}
-		if found == "" && !wordy {
-			found = cmp.Or(findTitle(lead, s, tiny), findPhrase(searched, s.phrases))
-		}
-		if found == "" && (tiny || failed) {
-			found = findPhrase(whole, s.phrases)
+		// The more a page says of its own, the more prominent a sign must be.
+		var found string
+		switch {
+		case failed || size <= tinyPage:
+			found = cmp.Or(findPart(lead, s.titles), findPhrase(whole, s.phrases), findPhrase(strings.Join(lead, "\n"), s.phrases))
+			if found == "" && s.markup != "" && (failed || p.Description == "" || s.state == Parked) {
+				found = findPhrase(p.HTML, s.markup)
+			}
+		case len(p.Text) <= tinyPage:
+			found = cmp.Or(findPart(lead[:min(len(lead), 2)], s.titles), findPhrase(strings.Join(lead, "\n"), s.phrases))
+		case len(p.Links) <= fewLinks:
+			found = findBanner(lead, s.phrases)
+		default:
+			found = findBanner(lead[:1], s.phrases)
 		}
 		if found != "" {
-			return Verdict{s.state, fmt.Sprintf("the page says %q", strings.TrimSpace(found))}, true
+			return saying(s.state, found), true
 		}
 	}
-	if size == 0 && strings.Contains(p.HTML, "/_Incapsula_Resource") && p.Title == "" {
-		return Verdict{BotWall, "only a firewall's script"}, true
+	if size <= maxLead && p.runsChallenge(whole) {
+		return Verdict{BotWall, "only a challenge script"}, true
 	}
 	return Verdict{}, false
 }
 
+// runsChallenge knows a wall of any make by its script and its plea for patience.
+func (p *Page) runsChallenge(text string) bool {
+	if strings.TrimSpace(text) == "" && strings.Contains(p.HTML, "/_Incapsula_Resource") {
+		return true
+	}
+	return findPhrase(text, "wait|moment|second|checking|verif|hold on|hang tight|warten|patiente|espere|aguarde|подождите|请稍") != "" &&
+		slices.ContainsFunc(p.Scripts, func(s Script) bool {
+			return findPhrase(lowerASCII(s.Src+clip(s.Inline, barePage)), "challenge|captcha|turnstile|clearance|botcheck|bot-check") != ""
+		})
+}
+
+func saying(state State, phrase string) Verdict {
+	return Verdict{state, fmt.Sprintf("the page says %q", strings.TrimSpace(phrase))}
+}
+
 // findSaleNotice looks through a whole small page, since parking puts its notice above or below the ads.
-func (p *Page) findSaleNotice(whole string, s sign) string {
+func (p *Page) findSaleNotice(whole string) string {
+	if len(p.Text) > shortPage {
+		return ""
+	}
 	for line := range strings.Lines(whole) {
-		if len(line) > 2*maxLead {
+		// Beside real prose, only a line of its own is a notice; a quotation never is.
+		if len(line) > maxLead && len(p.Text) > tinyPage || strings.ContainsAny(line, "\"“”") {
 			continue
 		}
-		// Prose that quotes a notice outweighs it.
-		if found := findPhrase(line, s.phrases); found != "" && (len(p.Text) <= tinyPage || len(line) <= maxLead) && !strings.ContainsAny(line, "\"“”") {
+		if found := findPhrase(line, saleNotices); found != "" {
 			return found
 		}
-		for phrase := range strings.SplitSeq(forSale, "|") {
-			before, _, ok := strings.Cut(line, phrase)
-			if name := before[strings.LastIndexByte(before, ' ')+1:]; ok && isDomainName(name) && (len(p.Text) <= tinyPage || p.isOwnName(name)) {
-				return name + phrase
-			}
+		if name := nameForSale(line); name != "" && (len(p.Text) <= tinyPage || p.isAbout(name)) {
+			return name + " is for sale"
+		}
+	}
+	return ""
+}
+
+// nameForSale returns the domain that a line offers for sale, or "".
+func nameForSale(line string) string {
+	for phrase := range strings.SplitSeq(forSale, "|") {
+		before, _, ok := strings.Cut(line, phrase)
+		if name := before[strings.LastIndexByte(before, ' ')+1:]; ok && isDomainName(name) {
+			return name
 		}
 	}
 	return ""
@@ -153,9 +181,10 @@ func isDomainName(s string) bool {
 	return dot > 0 && len(s)-dot > 2 && isLetter(s[dot+1])
 }
 
-// isOwnName reports whether name is the page's host, or may be because the host is unknown or an address.
-func (p *Page) isOwnName(name string) bool {
-	return p.URL == nil || !isDomainName(p.URL.Hostname()) || strings.HasSuffix(p.URL.Hostname(), strings.TrimPrefix(name, "www."))
+// isAbout reports whether the page's address holds a domain's name, as its own
+// host does and as a broker's page for it does.
+func (p *Page) isAbout(name string) bool {
+	return p.URL != nil && strings.Contains(strings.ToLower(p.URL.String()), strings.TrimPrefix(name, "www."))
 }
 
 // leadingLines returns the title, then the first headings and short lines, normalized.
@@ -178,20 +207,34 @@ func (p *Page) leadingLines() []string {
 
 func normalize(s string) string { return strings.ReplaceAll(strings.ToLower(s), "’", "'") }
 
-// findTitle matches a sign's titles. Unless the page is tiny they must head it, not merely one of its sections.
-func findTitle(lead []string, s sign, tiny bool) string {
-	if !tiny {
-		lead = lead[:min(len(lead), 2)]
-	}
-	return findPart(lead, s.titles)
-}
-
-// findPart returns the first of the phrases that is a whole part of a line, such as "404" in "404 | Acme".
-func findPart(lines []string, phrases string) string {
+// parts splits lines where titles are divided, so "404 | Acme" gives "404" and "acme".
+func parts(lines []string) (all []string) {
 	for _, line := range lines {
 		for part := range strings.FieldsFuncSeq(strings.ReplaceAll(line, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·•:", r) }) {
-			if part = strings.Trim(part, " \n.!…"); part != "" && isListed(part, phrases) {
-				return part
+			if part = strings.Trim(part, " \n.!…"); part != "" {
+				all = append(all, part)
+			}
+		}
+	}
+	return all
+}
+
+// findPart returns the first part of a line that is one of the phrases.
+func findPart(lines []string, phrases string) string {
+	for _, part := range parts(lines) {
+		if isListed(part, phrases) {
+			return part
+		}
+	}
+	return ""
+}
+
+// findBanner returns a phrase that makes up most of a line, which it does not in "How to fix a 404 error".
+func findBanner(lines []string, phrases string) string {
+	for _, line := range lines {
+		for phrase := range strings.SplitSeq(phrases, "|") {
+			if len(phrase)*2 > len(line) && strings.Contains(line, phrase) {
+				return phrase
 			}
 		}
 	}
