@@ -1,0 +1,119 @@
+package techdetect
+
+import (
+	"cmp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const maxAlternatives = 48
+
+// commonMasker blanks the words that nearly every page holds.
+var commonMasker = sync.OnceValue(func() *strings.Replacer {
+	var pairs []string
+	for word := range strings.FieldsSeq(`stylesheet class=" class href=" href <link <div <span <script script <input <iframe <body <html <meta
+		<img name=" https:// http:// http www. .com .net .min .js .css /js/ /css/ content plugins themes assets static data- style title image
+		widget button header footer wrapper container rel= src= id=" type= wp- function window`) {
+		pairs = append(pairs, word, strings.Repeat("\x00", len(word)))
+	}
+	return strings.NewReplacer(pairs...)
+})
+
+func maskCommon(literal string) string { return commonMasker().Replace(literal) }
+
+// A need is a set of strings, one of which occurs in every match of a pattern.
+type need []string
+
+func shortest(literals []string) int {
+	if len(literals) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// selectivity is higher for a need that fewer pages meet.
+func (n need) selectivity() int {
+	if shortest(n) < gramLength {
+		return shortest(n) - gramLength
+	}
+	lowest := 1 << 30
+	for _, literal := range n {
+		lowest = min(lowest, len(literal)*8-strings.Count(maskCommon(literal), "\x00")*7)
+	}
+	return lowest
+}
+
+// rank puts the most selective need first.
+func rank(needs []need) []need {
+	slices.SortStableFunc(needs, func(a, b need) int { return cmp.Compare(b.selectivity(), a.selectivity()) })
+	return needs
+}
+
+// needsOf returns what any match of re must hold, in lower case. If exact, the
+// single need lists all that re can match, so it may be joined to its neighbours.
+func needsOf(re *syntax.Regexp) (needs []need, exact bool) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return []need{{lower(string(re.Rune))}}, true
+	case syntax.OpEmptyMatch, syntax.OpWordBoundary, syntax.OpBeginText, syntax.OpEndText:
+		return []need{{""}}, true
+	case syntax.OpCapture:
+		return needsOf(re.Sub[0])
+	case syntax.OpPlus, syntax.OpRepeat:
+		if re.Op == syntax.OpPlus || re.Min > 0 {
+			needs, _ = needsOf(re.Sub[0])
+		}
+		return needs, false
+	case syntax.OpAlternate:
+		return needsOfAlternatives(re.Sub)
+	case syntax.OpConcat:
+		return needsOfSequence(re.Sub)
+	}
+	return nil, false
+}
+
+func needsOfAlternatives(branches []*syntax.Regexp) ([]need, bool) {
+	var union need
+	allExact := true
+	for _, branch := range branches {
+		needs, exact := needsOf(branch)
+		if len(needs) == 0 {
+			return nil, false
+		}
+		union, allExact = append(union, rank(needs)[0]...), allExact && exact
+	}
+	return []need{union}, allExact
+}
+
+func needsOfSequence(parts []*syntax.Regexp) (all []need, allExact bool) {
+	run := need{""}
+	for _, part := range parts {
+		needs, exact := needsOf(part)
+		switch {
+		case !exact:
+			all, run = append(append(all, run), needs...), need{""}
+		case len(run)*len(needs[0]) > maxAlternatives:
+			all, run = append(all, run), needs[0]
+		default:
+			var joined need
+			for _, head := range run {
+				for _, tail := range needs[0] {
+					joined = append(joined, head+tail)
+				}
+			}
+			run = joined
+		}
+	}
+	return append(all, run), all == nil
+}
+
+// lower lowers A to Z only, which is quick and keeps every offset.
+func lower(s string) string {
+	b := []byte(s)
+	for i, c := range b {
+		b[i] = c | (('A'-1-c)&(c-'Z'-1)&^c)>>7<<5 // without a branch, since case is unpredictable in markup
+	}
+	return string(b)
+}
