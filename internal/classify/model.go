@@ -1,24 +1,112 @@
 package classify
 
 import (
+	"encoding/binary"
+	"encoding/json"
 	"errors"
+	"fmt"
+	"sync"
 
+	"sitelens/internal/encoder"
 	"sitelens/internal/page"
+	"sitelens/internal/taxonomy"
+
+	_ "embed"
 )
 
-var errNoWeights = errors.New("this build has no model weights")
+// The file is a 32-bit length, a JSON header of that length, three matrices (hidden, fromVector,
+// fromHidden) and a record for each row of the encoder. train/topics/export.py writes it.
+//
+//go:embed model.bin
+var weights string
+
+type header struct {
+	Version    string    `json:"version"`
+	Topics     []string  `json:"topics"`  // the IAB id of each output; the filtering categories follow them
+	Filters    [][]int   `json:"filters"` // for each topic, the filtering categories of its subject
+	HiddenBias []float32 `json:"hidden_bias"`
+	Bias       []float32 `json:"bias"`
+	settings
+}
+
+// settings are the scalars that train/topics/settings.py explains.
+type settings struct {
+	TopicEvidence  float32 `json:"topic_evidence"`
+	FilterEvidence float32 `json:"filter_evidence"`
+	FilterSubject  float32 `json:"filter_subject"`
+	Temperature    float32 `json:"temperature"`
+	Descend        float32 `json:"descend"`
+	LeadTokens     int     `json:"lead_tokens"`
+	LeadWeight     float32 `json:"lead_weight"`
+}
 
 // Model is the built-in classifier. It is safe for concurrent use.
-type Model struct{}
+type Model struct {
+	header
+	encoder                        *encoder.Encoder
+	hidden, fromVector, fromHidden *encoder.Matrix
+	records                        string
+	v3, v2                         view
+	readings                       sync.Pool
+}
 
-// Load returns the built-in model.
-func Load() (*Model, error) { return nil, errNoWeights }
+// Load returns the built-in model. It reads the weights in place, in about a millisecond.
+func Load() (*Model, error) {
+	enc, err := encoder.Load()
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{encoder: enc}
+	if err := m.read(weights); err != nil {
+		return nil, fmt.Errorf("reading the built-in model: %w", err)
+	}
+	m.v3, m.v2 = newView(taxonomy.IABv3(), m.Topics), newView(taxonomy.IABv2(), m.Topics)
+	m.readings.New = func() any { return newReading(m) }
+	return m, nil
+}
+
+func (m *Model) read(data string) (err error) {
+	end := 4 + binary.LittleEndian.Uint32([]byte(data[:4]))
+	if err := json.Unmarshal([]byte(data[4:end]), &m.header); err != nil {
+		return err
+	}
+	data = data[end:]
+	for _, matrix := range []**encoder.Matrix{&m.hidden, &m.fromVector, &m.fromHidden} {
+		if *matrix, data, err = encoder.ReadMatrix(data); err != nil {
+			return err
+		}
+	}
+	if m.records = data; len(data) != recordSize*m.encoder.Rows() {
+		return errors.New("it was trained on another encoder")
+	}
+	return nil
+}
 
 // Version changes whenever the weights do.
-func (m *Model) Version() string { return "" }
+func (m *Model) Version() string { return m.header.Version }
+
+// Encoder returns the encoder that the model reads with.
+func (m *Model) Encoder() *encoder.Encoder { return m.encoder }
 
 // Text classifies plain text.
-func (m *Model) Text(string, Options) (Result, error) { return Result{}, errNoWeights }
+func (m *Model) Text(text string, opts Options) (Result, error) {
+	return m.classify([]field{{text: text, weight: 1, hasLead: true}}, nil, opts)
+}
 
 // Page classifies a parsed page.
-func (m *Model) Page(*page.Page, Options) (Result, error) { return Result{}, errNoWeights }
+func (m *Model) Page(p *page.Page, opts Options) (Result, error) {
+	if p.HTML == "" {
+		return m.Text(p.Text, opts)
+	}
+	return m.classify(pageFields(p), siteSigns(p), opts)
+}
+
+func (m *Model) classify(fields []field, signs []sign, opts Options) (Result, error) {
+	r := m.readings.Get().(*reading) //nolint:forcetypeassert // The pool holds nothing else.
+	defer r.release()
+	if !r.read(fields) {
+		return Result{}, ErrNoWords
+	}
+	r.score(signs)
+	return Result{V3: r.topics(m.v3, opts), V2: r.topics(m.v2, opts), Filtering: r.filters(signs, opts)}, nil
+}

@@ -16,6 +16,7 @@ class Entry:
     key: str  # an IAB id, or the name of a filtering category
     path: str
     filters: list[str] = field(default_factory=list)
+    topics: list[str] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)
     chinese_terms: list[str] = field(default_factory=list)
     passages: list[tuple[str, str]] = field(default_factory=list)  # kind or language, text
@@ -25,6 +26,8 @@ class Entry:
     def add(self, key: str, value: str) -> None:
         if key == "filter":
             self.filters += [name.strip() for name in value.split(";")]
+        elif key == "topics":
+            self.topics += value.split("; ")
         elif key == "terms":
             self.terms += [term.strip() for term in value.split(",") if term.strip()]
         elif key == "zh":

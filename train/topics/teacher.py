@@ -1,8 +1,11 @@
 """Sentence encoders that the static vectors are distilled from."""
 
 import json
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,18 +39,23 @@ def encode(model_name: str, texts: Sequence[str], max_tokens: int = 128) -> NDAr
     return vectors
 
 
-def embed(model_name: str, texts: Sequence[str]) -> NDArray[np.float16]:
-    """Like encode, but each text is computed once and then kept in the work folder."""
-    folder = WORK / model_name.rpartition("/")[2]
+def cached(name: str, texts: Sequence[str], compute: Callable[[list[str]], NDArray[Any]]) -> NDArray[Any]:
+    """Return compute's row for each text; each is computed once and then kept in the work folder."""
+    folder = WORK / name
     folder.mkdir(parents=True, exist_ok=True)
-    known: dict[str, NDArray[np.float16]] = {}
-    shards = sorted(folder.glob("*.json"))
-    for shard in shards:
-        known.update(zip(json.loads(shard.read_text()), np.load(shard.with_suffix(".npy")), strict=True))
+    known: dict[str, NDArray[Any]] = {}
+    for shard in sorted(folder.glob("*.json")):
+        rows = np.asarray(np.load(shard.with_suffix(".npy"), mmap_mode="r"))
+        known.update(zip(json.loads(shard.read_text()), rows, strict=True))
     missing = [text for text in dict.fromkeys(texts) if text not in known]
     if missing:
-        vectors = encode(model_name, missing)
-        np.save(folder / f"{len(shards):04}.npy", vectors)
-        (folder / f"{len(shards):04}.json").write_text(json.dumps(missing))
-        known.update(zip(missing, vectors, strict=True))
-    return np.stack([known[text] for text in texts])
+        rows, shard = compute(missing), folder / f"{time.time_ns()}.json"
+        np.save(shard.with_suffix(".npy"), rows)
+        shard.write_text(json.dumps(missing))
+        known.update(zip(missing, rows, strict=True))
+    return np.array([known[text] for text in texts])
+
+
+def embed(model_name: str, texts: Sequence[str]) -> NDArray[np.float16]:
+    """Like encode, through the cache."""
+    return cached(model_name.rpartition("/")[2], texts, partial(encode, model_name))

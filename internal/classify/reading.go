@@ -1,0 +1,84 @@
+package classify
+
+import (
+	"math"
+
+	"sitelens/internal/encoder"
+)
+
+// largestPooled is the most tokens whose buffers are kept for the next call.
+const largestPooled = 1 << 14
+
+// field is a stretch of text. Its weight counts as that many repetitions.
+type field struct {
+	text    string
+	weight  float32
+	hasLead bool // the first words count more, as a title would
+}
+
+// term is one row of the encoder that the input holds.
+type term struct {
+	row    int32
+	weight float32
+	text   string // its first appearance
+}
+
+// reading is the state of one classification.
+type reading struct {
+	*Model
+	tokens []encoder.Token
+	terms  []term
+	byRow  map[int32]int // index in terms
+
+	length  float32   // of the sum of the terms' vectors
+	norm    float32   // of the terms' weights
+	outputs []float32 // the chance of each topic, then of each filtering category
+	scratch []float32
+}
+
+func newReading(m *Model) *reading {
+	return &reading{
+		Model: m, byRow: map[int32]int{},
+		outputs: make([]float32, len(m.Bias)), scratch: make([]float32, len(m.Bias)),
+	}
+}
+
+func (r *reading) release() {
+	if max(cap(r.tokens), cap(r.terms)) > largestPooled {
+		return
+	}
+	clear(r.terms) // They point into the caller's text.
+	clear(r.byRow)
+	r.terms = r.terms[:0]
+	r.readings.Put(r)
+}
+
+// read gathers the fields' terms, and reports whether there was any word, known or not.
+// A term's weight grows with the square root of its count, so that no repeated word drowns the rest.
+func (r *reading) read(fields []field) (hasWords bool) {
+	for _, f := range fields {
+		hasWords = hasWords || encoder.HasWord(f.text)
+		r.tokens = r.encoder.Tokens(r.tokens[:0], f.text)
+		for i, token := range r.tokens {
+			count := f.weight
+			if f.hasLead && i < r.LeadTokens {
+				count *= r.LeadWeight
+			}
+			index, seen := r.byRow[token.Row]
+			if !seen {
+				index = len(r.terms)
+				r.byRow[token.Row] = index
+				r.terms = append(r.terms, term{row: token.Row, text: f.text[token.Start:token.End]})
+			}
+			r.terms[index].weight += count * token.Weight * token.Weight
+		}
+	}
+	for i := range r.terms {
+		t := &r.terms[i]
+		t.weight = sqrt(t.weight) * r.record(t.row).gate()
+	}
+	return hasWords
+}
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+func exp(x float32) float32  { return float32(math.Exp(float64(x))) }
