@@ -76,7 +76,8 @@ func (h *Handle[T]) fresh(s *loaded[T]) bool {
 	return s != nil && time.Since(s.at) < recheckAfter && s.changes == h.changes.Load()
 }
 
-func (h *Handle[T]) expire() { h.changes.Add(1) }
+// Expire makes the next Get look at the store.
+func (h *Handle[T]) Expire() { h.changes.Add(1) }
 
 func (h *Handle[T]) reload(ctx context.Context, old *loaded[T]) *loaded[T] {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadLimit)

@@ -86,10 +86,13 @@ func New(cfg Config) *Manager {
 // Register adds a source, and returns the way to read it. It opens nothing.
 func Register[T any](m *Manager, s Source[T]) *Handle[T] {
 	s.Every = cmp.Or(s.Every, 24*time.Hour)
-	h := &Handle[T]{manager: m, source: s}
-	m.sources = append(m.sources, &entry{Info: s.Info, prepare: s.prepare, expire: h.expire})
+	h := Follow(m, s)
+	m.sources = append(m.sources, &entry{Info: s.Info, prepare: s.prepare, expire: h.Expire})
 	return h
 }
+
+// Follow returns the way to read a copy that sitelens derives and stores itself.
+func Follow[T any](m *Manager, s Source[T]) *Handle[T] { return &Handle[T]{manager: m, source: s} }
 
 func (s Source[T]) prepare(in *Input) (data []byte, entries int, err error) {
 	if s.Convert != nil {
