@@ -179,13 +179,12 @@ func (n *Network) transport(d *net.Dialer) *http.Transport {
 		ForceAttemptHTTP2:      true,
 		TLSHandshakeTimeout:    8 * time.Second,
 		MaxIdleConns:           512,
-		MaxIdleConnsPerHost:    8,
+		MaxIdleConnsPerHost:    512, // callers bound their requests to a host
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
 	}
 	if n.proxy != nil {
 		t.Proxy = http.ProxyURL(n.proxy)
-		t.MaxIdleConnsPerHost = t.MaxIdleConns // all plain HTTP shares the proxy's pool
 		t.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, res *http.Response) error {
 			return tunnelError(res)
 		}

@@ -94,7 +94,7 @@ type Options struct {
 // https, then http, then the same with "www.". The error is an *Error unless ctx
 // was cancelled.
 func (f *Fetcher) Get(ctx context.Context, target weburl.Target, opts Options) (*Response, error) {
-	release, err := f.hosts.acquire(ctx, target.Host)
+	release, err := f.hosts.acquire(ctx, target)
 	if err != nil {
 		return nil, err
 	}

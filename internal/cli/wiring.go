@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sitelens/internal/lookup"
+)
+
+type commandGroup struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func (a *app) commandGroups() []commandGroup {
+	return []commandGroup{
+		{"Look at sites and texts", []*cobra.Command{a.categorizeCommand()}},
+		{"Run the service", []*cobra.Command{a.serveCommand()}},
+	}
+}
+
+// globalFlags declares the flags that every command takes.
+func (a *app) globalFlags(flags *pflag.FlagSet) {
+	a.coreFlags(flags)
+}
+
+// layers lists what takes part in each categorization, the outermost first.
+// A builder returns a nil layer when it has nothing to add.
+func (a *app) layers() []func() (lookup.Layer, error) {
+	return []func() (lookup.Layer, error){}
+}
+
+// routes lists what adds paths to the server.
+func (a *app) routes() []func(*site) error {
+	return []func(*site) error{}
+}
+
+// jobs lists what runs beside the server until ctx ends. An error stops the process.
+func (a *app) jobs() []func(ctx context.Context) error {
+	return []func(context.Context) error{a.serveMetrics}
+}

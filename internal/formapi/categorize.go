@@ -1,0 +1,128 @@
+package formapi
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"sitelens/internal/classify"
+	"sitelens/internal/lookup"
+	"sitelens/internal/wire"
+)
+
+// An Extension adds to the categorization endpoints. It reads the call's
+// parameters before any work is done, and returns a zero Addition if they do not ask for it.
+type Extension func(ctx context.Context, c *wire.Call) (Addition, error)
+
+// Addition is an Extension's part in one call.
+type Addition struct {
+	// Credits are charged on top of the base credit.
+	Credits int
+	// Fields returns a struct or map whose members join the reply.
+	Fields func(ctx context.Context, v *lookup.Visit, r lookup.Result) (any, error)
+	// Instead, if set, gives the whole reply, and nothing is categorized.
+	Instead func(ctx context.Context, v *lookup.Visit) (any, error)
+}
+
+func (a *API) extend(e Extension) { a.extensions = append(a.extensions, e) }
+
+// categorization carries the pair lists and the object list, since clients read both.
+type categorization struct {
+	IABClassification [][2]string     `json:"iab_classification"`
+	IABv3             [][2]string     `json:"iab_taxonomy"`
+	IABv2             [][2]string     `json:"iab_taxonomy_version2"`
+	Filtering         [][2]string     `json:"filtering_taxonomy"`
+	Categories        []wire.Category `json:"categories"`
+	Language          *string         `json:"language"`
+	Domain            *string         `json:"domain"`
+	// Explanation maps each category's name to the phrases behind it.
+	Explanation map[string][]string `json:"explanation,omitzero"`
+}
+
+type metaField struct {
+	Meta wire.Meta `json:"meta"`
+}
+
+func (a *API) categorize(ctx context.Context, c *wire.Call) (any, error) {
+	v, err := a.visitByDataType(c)
+	if err != nil {
+		return nil, err
+	}
+	cost, additions := 1, make([]Addition, len(a.extensions))
+	for i, extension := range a.extensions {
+		if additions[i], err = extension(ctx, c); err != nil {
+			return nil, err
+		}
+		if only := additions[i]; only.Instead != nil {
+			return c.Spend(1+only.Credits, func() (any, error) { return only.Instead(ctx, v) })
+		}
+		cost += additions[i].Credits
+	}
+	return c.Spend(cost, func() (any, error) {
+		result, err := v.Categories(ctx)
+		if err != nil {
+			return nil, err
+		}
+		reply := wire.Merged{categorizationOf(result, v.Explain)}
+		for _, addition := range additions {
+			if addition.Fields == nil {
+				continue
+			}
+			fields, err := addition.Fields(ctx, v, result)
+			if err != nil {
+				return nil, err
+			}
+			reply = append(reply, fields)
+		}
+		return append(reply, metaField{c.Meta(result.Freshness, result.Source)}), nil
+	})
+}
+
+// visitByDataType reads query as a URL or as a text.
+func (a *API) visitByDataType(c *wire.Call) (*lookup.Visit, error) {
+	switch strings.ToLower(strings.TrimSpace(c.Params["data_type"])) {
+	case "url":
+		req, err := c.URLRequest("query")
+		if err != nil {
+			return nil, err
+		}
+		req.RootFallback = c.Params.Flag("use_domain_as_basis_of_categorization_for_insufficient_subdomain_content")
+		return a.lookups.Visit(req)
+	case "text":
+		text, given := c.Params["query"]
+		if !given {
+			return nil, lookup.Invalid("the query parameter is missing")
+		}
+		return a.lookups.Visit(lookup.Request{Account: c.Caller.Account.ID, Text: text, Explain: c.Params.Flag("explain")})
+	default:
+		return nil, &wire.Problem{Status: statusNoDataType, Code: string(lookup.InvalidRequest), Message: "data_type must be url or text"}
+	}
+}
+
+func categorizationOf(r lookup.Result, explain bool) categorization {
+	v3 := pairs(r.V3)
+	reply := categorization{
+		IABClassification: v3, IABv3: v3, IABv2: pairs(r.V2), Filtering: pairs(r.Filtering),
+		Categories: wire.Categories(r.V3), Language: wire.OrNull(r.Language), Domain: wire.OrNull(r.Domain),
+	}
+	if explain {
+		reply.Explanation = map[string][]string{}
+		for _, list := range [][]classify.Category{r.Filtering, r.V2, r.V3} {
+			for _, category := range list {
+				if len(category.Phrases) > 0 {
+					reply.Explanation[category.Path] = category.Phrases
+				}
+			}
+		}
+	}
+	return reply
+}
+
+// pairs writes categories as ["Category name: A > B", "Confidence: 0.9"].
+func pairs(categories []classify.Category) [][2]string {
+	out := make([][2]string, len(categories))
+	for i, c := range categories {
+		out[i] = [2]string{"Category name: " + c.Path, "Confidence: " + strconv.FormatFloat(wire.Round(c.Confidence), 'f', -1, 64)}
+	}
+	return out
+}

@@ -1,0 +1,103 @@
+package lookup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"sitelens/internal/fetch"
+	"sitelens/internal/page"
+)
+
+// Code is the broad kind of a Failure.
+type Code string
+
+// The codes.
+const (
+	InvalidRequest Code = "invalid_request"
+	TooLarge       Code = "too_large"
+	Unreachable    Code = "unreachable" // the page was not fetched, or a wall stood in its place
+	NoContent      Code = "no_content"  // it was fetched, and has nothing to read
+)
+
+// Failure is a question that has no answer through no fault of the service.
+// All of it may be shown to the caller.
+type Failure struct {
+	Code      Code   `json:"code"`
+	Reason    string `json:"reason,omitempty"` // stable; set for Unreachable and NoContent
+	Message   string `json:"message"`
+	Retryable bool   `json:"retryable"`
+
+	cause error
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Unwrap gives the *fetch.Error, with the redirects that led to it, if there is one.
+func (f *Failure) Unwrap() error { return f.cause }
+
+// Invalid reports a mistake in a request.
+func Invalid(format string, args ...any) error {
+	return &Failure{Code: InvalidRequest, Message: fmt.Sprintf(format, args...)}
+}
+
+func noWords() error {
+	return &Failure{Code: NoContent, Reason: string(page.Empty), Message: "there are no words to classify"}
+}
+
+func fetchFailure(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = &fetch.Error{Reason: fetch.Timeout}
+	}
+	cause, ok := errors.AsType[*fetch.Error](err)
+	if !ok {
+		return err
+	}
+	f := &Failure{Code: Unreachable, Reason: string(cause.Reason), Message: cause.Error(), Retryable: cause.Reason.Retryable(), cause: cause}
+	if cause.Reason == fetch.UnsupportedType {
+		f.Code = NoContent
+	}
+	return f
+}
+
+// failure says why d cannot be analysed, or is nil.
+func (d *Document) failure() *Failure {
+	state := d.Verdict.State
+	if state == page.Content || state == page.Parked {
+		return nil
+	}
+	f := &Failure{Code: NoContent, Reason: string(state), Message: explainState(state)}
+	if state == page.BotWall || state == page.GeoBlock {
+		f.Code = Unreachable
+	}
+	if d.Verdict.Evidence != "" {
+		f.Message += " (" + d.Verdict.Evidence + ")"
+	}
+	if d.Response != nil {
+		status := d.Response.Status
+		f.Retryable = status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
+	}
+	return f
+}
+
+func explainState(state page.State) string {
+	switch state {
+	case page.BotWall:
+		return "the site turns robots away"
+	case page.GeoBlock:
+		return "the site does not serve this country"
+	case page.ErrorPage:
+		return "the site answered with an error page"
+	case page.Placeholder:
+		return "the page is only a placeholder"
+	case page.ScriptShell:
+		return "the page is empty until its scripts run"
+	case page.RedirectStub:
+		return "the page only sends its visitor elsewhere"
+	case page.ConsentOnly:
+		return "the page holds only a cookie notice"
+	default:
+		return "the page has no words"
+	}
+}
