@@ -60,11 +60,11 @@ type domRule struct {
 const textContent = "#text"
 
 func compile(prints map[string]*fingerprint, categories map[int]string, checksum uint32) *Detector {
-	addProviders(prints)
+	amend(prints)
 	categories[categoryDNS] = "DNS"
 	names := slices.Sorted(maps.Keys(prints))
 	d := &Detector{
-		version: fmt.Sprintf("%d-%08x", matcherVersion, crc32.Update(checksum, crc32.IEEETable, providers)),
+		version: fmt.Sprintf("%d-%08x", matcherVersion, crc32.Update(checksum, crc32.IEEETable, slices.Concat(providers, corrections))),
 		techs:   make([]tech, len(names)),
 		header:  map[string][]*rule{}, cookie: map[string][]*rule{}, meta: map[string][]*rule{}, global: map[string][]*rule{}, dns: map[string][]*rule{},
 	}

@@ -16,7 +16,7 @@ const (
 type sign struct {
 	version         string
 	source, excerpt string
-	weak            bool // it is about another site, or about what is merely allowed
+	weak            bool // it is about another site, or about what is merely allowed or expected
 }
 
 // note keeps a rule's best sign.

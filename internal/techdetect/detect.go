@@ -95,9 +95,9 @@ func (r *detection) testNamed(rules []*rule, source, value string, weak bool) {
 
 // search tries a set on a lower-case text. If accept is not nil, it has the last word on each match.
 func (r *detection) search(set *ruleSet, source, text string, accept func(text string, m match) bool) {
-	for _, id := range set.index.candidates(text) {
-		rule := set.rules[id]
-		for m := range rule.matches(text) {
+	for _, h := range set.index.hits(text) {
+		rule := set.rules[h.id]
+		for m := range rule.matches(text, h.literal, h.at) {
 			if accept != nil && !accept(text, m) {
 				continue
 			}
@@ -137,9 +137,12 @@ func (r *detection) readPage(p *page.Page) {
 		}
 	}
 	r.search(&r.style, "style", lower(styles.String()), nil)
-	for _, id := range r.domIndex.candidates(markup) {
-		rule := &r.dom[id]
-		r.testElements(rule, byName[cmp.Or(rule.selector[len(rule.selector)-1].name, "*")])
+	tested := map[int32]bool{}
+	for _, h := range r.domIndex.hits(markup) {
+		if rule := &r.dom[h.id]; !tested[h.id] {
+			tested[h.id] = true
+			r.testElements(rule, byName[cmp.Or(rule.selector[len(rule.selector)-1].name, "*")])
+		}
 	}
 }
 
@@ -153,11 +156,7 @@ func (r *detection) testElements(rule *domRule, elements []*page.Element) {
 		if !ok {
 			continue
 		}
-		if m, ok := rule.first(lower(subject)); ok {
-			s := sign{version: m.version, source: "element", excerpt: rule.source}
-			if address, at := rule.addressIn(e); at >= 0 {
-				s.excerpt, s.weak = address, r.techs[rule.tech].platform && r.site.isBorrowed(address, at)
-			}
+		if s, ok := r.examine(rule, e, lower(subject)); ok {
 			if r.note(rule.rule, s); !s.weak {
 				return
 			}
@@ -166,6 +165,26 @@ func (r *detection) testElements(rule *domRule, elements []*page.Element) {
 			return
 		}
 	}
+}
+
+func (r *detection) examine(rule *domRule, e *page.Element, subject string) (sign, bool) {
+	m, ok := rule.first(subject)
+	if !ok || !startsWord(subject, m) {
+		return sign{}, false
+	}
+	s := sign{version: m.version, source: "element " + e.Name, excerpt: cmp.Or(subject[m.start:m.end], rule.source)}
+	if address, at := rule.addressIn(e); at >= 0 {
+		borrowed := r.site.isBorrowed(address, at)
+		if borrowed && e.Name == "a" {
+			return sign{}, false // a link to another site loads nothing from it
+		}
+		s.excerpt, s.weak = address, borrowed && r.techs[rule.tech].platform
+	}
+	// A hint to connect early often outlives the service that it was for.
+	if rel, _ := e.Attr("rel"); strings.Contains(rel, "dns-prefetch") || strings.Contains(rel, "preconnect") {
+		s.weak = true
+	}
+	return s, true
 }
 
 // subject returns the part of e that the rule's pattern is tried on.

@@ -1,6 +1,9 @@
 package techdetect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	gramLength = 4
@@ -12,16 +15,17 @@ const (
 // turns away nearly every position. Unlike an Aho-Corasick automaton it takes a
 // millisecond to build and little memory, which matters to one-shot commands.
 type literalIndex struct {
-	filter  []uint64
-	entries map[uint32][]literalEntry
-	always  []int32 // ids with no literal long enough to file
-	size    int32
+	filter        []uint64
+	entries       map[uint32][]literalEntry
+	always        []hit // ids with no literal long enough to file
+	ids, literals int32 // how many were added
 }
 
 type literalEntry struct {
 	literal string
 	offset  int // of the gram in the literal
 	id      int32
+	number  int32
 }
 
 func hashGram(gram uint32) uint32 { return gram * 0x9E3779B1 >> (32 - hashBits) }
@@ -32,10 +36,10 @@ func gramAt(s string, i int) uint32 {
 
 // add files the next id, counting from 0, as a candidate for texts that hold any of the literals.
 func (x *literalIndex) add(literals []string) {
-	id := x.size
-	x.size++
+	id := x.ids
+	x.ids++
 	if shortest(literals) < gramLength {
-		x.always = append(x.always, id)
+		x.always = append(x.always, hit{id: id})
 		return
 	}
 	if x.entries == nil {
@@ -59,15 +63,23 @@ func (x *literalIndex) add(literals []string) {
 		}
 		gram := gramAt(literal, best)
 		x.filter[hashGram(gram)/64] |= 1 << (hashGram(gram) % 64)
-		x.entries[gram] = append(x.entries[gram], literalEntry{literal, best, id})
+		x.entries[gram] = append(x.entries[gram], literalEntry{literal, best, id, x.literals})
+		x.literals++
 	}
 }
 
-// candidates returns the ids whose literals occur in text, each once.
-func (x *literalIndex) candidates(text string) []int32 {
-	ids := x.always[:len(x.always):len(x.always)]
+// A hit is the first occurrence of one of an id's literals.
+type hit struct {
+	id      int32
+	literal string // "" for an id that is always a candidate
+	at      int
+}
+
+// hits returns the first occurrence in text of each literal.
+func (x *literalIndex) hits(text string) []hit {
+	hits := slices.Clip(x.always)
 	if x.entries == nil {
-		return ids
+		return hits
 	}
 	filter := (*[1 << hashBits / 64]uint64)(x.filter)
 	var seen []uint64
@@ -83,13 +95,13 @@ func (x *literalIndex) candidates(text string) []int32 {
 				continue
 			}
 			if seen == nil {
-				seen = make([]uint64, x.size/64+1)
+				seen = make([]uint64, x.literals/64+1)
 			}
-			if bit := uint64(1) << (e.id % 64); seen[e.id/64]&bit == 0 {
-				seen[e.id/64] |= bit
-				ids = append(ids, e.id)
+			if bit := uint64(1) << (e.number % 64); seen[e.number/64]&bit == 0 {
+				seen[e.number/64] |= bit
+				hits = append(hits, hit{e.id, e.literal, start})
 			}
 		}
 	}
-	return ids
+	return hits
 }

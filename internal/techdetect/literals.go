@@ -2,6 +2,7 @@ package techdetect
 
 import (
 	"cmp"
+	"encoding/binary"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -13,9 +14,10 @@ const maxAlternatives = 48
 // commonMasker blanks the words that nearly every page holds.
 var commonMasker = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
-	for word := range strings.FieldsSeq(`stylesheet class=" class href=" href <link <div <span <script script <input <iframe <body <html <meta
+	for word := range strings.FieldsSeq(`stylesheet class=" class href=" href= href <link <div <span <script script <input <iframe <body <html <meta
 		<img name=" https:// http:// http www. .com .net .min .js .css /js/ /css/ content plugins themes assets static data- style title image
-		widget button header footer wrapper container rel= src= id=" type= wp- function window`) {
+		widget button header footer wrapper container rel= src= id=" type= wp- function window
+		width height max- min- original table desktop common <!-- true form block link view`) {
 		pairs = append(pairs, word, strings.Repeat("\x00", len(word)))
 	}
 	return strings.NewReplacer(pairs...)
@@ -42,7 +44,7 @@ func (n need) selectivity() int {
 	for _, literal := range n {
 		lowest = min(lowest, len(literal)*8-strings.Count(maskCommon(literal), "\x00")*7)
 	}
-	return lowest
+	return max(0, lowest-2*(len(n)-1)) // each alternative is one more search
 }
 
 // rank puts the most selective need first.
@@ -109,11 +111,23 @@ func needsOfSequence(parts []*syntax.Regexp) (all []need, allExact bool) {
 	return append(all, run), all == nil
 }
 
-// lower lowers A to Z only, which is quick and keeps every offset.
+// lower lowers A to Z only, which keeps every offset. It works on eight bytes at
+// a time, since byte by byte it took a fifth of all detection time.
 func lower(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		b[i] = c | (('A'-1-c)&(c-'Z'-1)&^c)>>7<<5 // without a branch, since case is unpredictable in markup
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var out strings.Builder
+	out.Grow(len(s))
+	var chunk [256]byte
+	for s != "" {
+		n := copy(chunk[:], s)
+		for i := 0; i < n; i += 8 {
+			w := binary.LittleEndian.Uint64(chunk[i:])
+			ascii := w &^ highs
+			capitals := (ascii + (0x80-'A')*ones) &^ (ascii + (0x80-'Z'-1)*ones) &^ w & highs
+			binary.LittleEndian.PutUint64(chunk[i:], w|capitals>>2)
+		}
+		out.Write(chunk[:n])
+		s = s[n:]
 	}
-	return string(b)
+	return out.String()
 }

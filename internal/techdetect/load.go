@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
+	"io"
 	"maps"
 	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	wappalyzer "github.com/projectdiscovery/wappalyzergo"
@@ -21,6 +23,11 @@ const matcherVersion = 1
 //
 //go:embed providers.json
 var providers []byte
+
+// corrections mends rules that match far more than their technology, in every set that has them.
+//
+//go:embed corrections.json
+var corrections []byte
 
 // A fingerprint is one technology in webappanalyzer's format, or in wappalyzergo's normalized form of it.
 type fingerprint struct {
@@ -87,70 +94,101 @@ func builtInCategories() map[int]string {
 	return names
 }
 
-// Load compiles a replacement set. It reads the JSON files in the folder
-// "technologies" of fsys, or else those at its top, and categories.json if there is one.
-func Load(fsys fs.FS) (*Detector, error) {
-	var files []string
-	for _, glob := range []string{"src/technologies/*.json", "technologies/*.json", "*.json"} {
-		if files, _ = fs.Glob(fsys, glob); files != nil {
-			break
-		}
-	}
-	sum := crc32.NewIEEE()
-	read := func(name string, into any) error {
-		data, err := fs.ReadFile(fsys, name)
-		if err != nil {
-			return err
-		}
-		_, _ = sum.Write(data)
-		if err := json.Unmarshal(data, into); err != nil {
-			return fmt.Errorf("%s is not in webappanalyzer's format: %w", name, err)
-		}
-		return nil
-	}
-	prints := map[string]*fingerprint{}
-	for _, name := range files {
-		if base := path.Base(name); base == "categories.json" || base == "groups.json" {
-			continue
-		}
-		if err := read(name, &prints); err != nil {
-			return nil, err
-		}
-	}
-	maps.DeleteFunc(prints, func(_ string, f *fingerprint) bool { return f == nil || len(f.Cats) == 0 })
-	if len(prints) == 0 {
-		return nil, errors.New("found no technology: expected webappanalyzer's technologies/*.json")
-	}
-	var named map[int]struct{ Name string }
-	for _, name := range []string{"src/categories.json", "categories.json"} {
-		if err := read(name, &named); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-	categories := builtInCategories()
-	for id, c := range named {
-		categories[id] = c.Name
-	}
-	return compile(prints, categories, sum.Sum32()), nil
+// A Set gathers the files of a replacement fingerprint set. Its JSON form is what Load reads.
+type Set struct {
+	Technologies map[string]json.RawMessage    `json:"technologies"`
+	Categories   map[int]struct{ Name string } `json:"categories"`
 }
 
-// addProviders merges our DNS rules into a set.
-func addProviders(prints map[string]*fingerprint) {
-	var ours map[string]*fingerprint
-	if err := json.Unmarshal(providers, &ours); err != nil {
-		panic(fmt.Sprintf("providers.json: %v", err))
+// Add reads one file of webappanalyzer's source tree, known by its path:
+// categories.json, or a file of technologies. It passes over the tree's other files.
+func (s *Set) Add(name string, r io.Reader) error {
+	var into any
+	switch dir, base := path.Split(name); {
+	case base == "categories.json":
+		into = &s.Categories
+	case path.Ext(base) != ".json", base == "groups.json", base == "schema.json", base == "package.json":
+		return nil
+	case dir == "" || path.Base(dir) == "technologies":
+		into = &s.Technologies
+	default:
+		return nil
 	}
-	for name, f := range ours {
-		theirs := prints[name]
-		if theirs == nil {
-			prints[name] = f
-			continue
+	if err := json.NewDecoder(r).Decode(into); err != nil {
+		return fmt.Errorf("%s is not in webappanalyzer's format: %w", name, err)
+	}
+	return nil
+}
+
+// Load compiles the JSON form of a Set.
+func Load(data []byte) (*Detector, error) {
+	var set Set
+	if err := json.Unmarshal(data, &set); err != nil {
+		return nil, err
+	}
+	if len(set.Technologies) == 0 {
+		return nil, errors.New("found no technology: expected webappanalyzer's technologies/*.json")
+	}
+	prints := make(map[string]*fingerprint, len(set.Technologies))
+	for name, raw := range set.Technologies {
+		f := new(fingerprint)
+		if err := json.Unmarshal(raw, f); err != nil {
+			return nil, fmt.Errorf("technology %q: %w", name, err)
 		}
-		if theirs.DNS == nil {
-			theirs.DNS = map[string]list[string]{}
+		if len(f.Cats) == 0 {
+			return nil, fmt.Errorf("technology %q has no cats", name)
 		}
-		for kind, patterns := range f.DNS {
-			theirs.DNS[kind] = append(theirs.DNS[kind], patterns...)
+		prints[name] = f
+	}
+	categories := builtInCategories()
+	for id, c := range set.Categories {
+		categories[id] = c.Name
+	}
+	return compile(prints, categories, crc32.ChecksumIEEE(data)), nil
+}
+
+// An amendment adds its rules to a fingerprint, after taking out those in Drop.
+type amendment struct {
+	fingerprint
+	Drop []string // patterns and selectors, each known by how it begins
+}
+
+// amend applies our own files to a set. An amendment with categories may introduce a technology.
+func amend(prints map[string]*fingerprint) {
+	for _, file := range [][]byte{providers, corrections} {
+		var amendments map[string]*amendment
+		if err := json.Unmarshal(file, &amendments); err != nil {
+			panic(fmt.Sprintf("the built-in amendments: %v", err))
 		}
+		for name, a := range amendments {
+			if f := prints[name]; f != nil {
+				a.applyTo(f)
+			} else if a.Cats != nil {
+				prints[name] = &a.fingerprint
+			}
+		}
+	}
+}
+
+func (a *amendment) applyTo(f *fingerprint) {
+	dropped := func(source string) bool {
+		return slices.ContainsFunc(a.Drop, func(start string) bool { return strings.HasPrefix(lower(source), start) })
+	}
+	f.HTML = append(slices.DeleteFunc(f.HTML, dropped), a.HTML...)
+	f.ScriptSrc = append(slices.DeleteFunc(f.ScriptSrc, dropped), a.ScriptSrc...)
+	f.Scripts = append(slices.DeleteFunc(f.Scripts, dropped), a.Scripts...)
+	f.Requires = append(f.Requires, a.Requires...)
+
+	dom := domField{}
+	maps.Copy(dom, f.DOM)
+	maps.DeleteFunc(dom, func(selector string, _ domCondition) bool { return dropped(selector) })
+	maps.Copy(dom, a.DOM)
+	f.DOM = dom
+
+	if f.DNS == nil {
+		f.DNS = map[string]list[string]{}
+	}
+	for kind, patterns := range a.DNS {
+		f.DNS[kind] = append(f.DNS[kind], patterns...)
 	}
 }

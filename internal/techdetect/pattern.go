@@ -107,36 +107,38 @@ type match struct {
 	version    string
 }
 
-// matches tries the pattern around each occurrence of its telling literal.
-func (p *pattern) matches(text string) iter.Seq[match] {
+// matches tries the pattern around each occurrence of a literal, from an offset
+// on. Without a literal it tries the start of the text.
+func (p *pattern) matches(text, literal string, from int) iter.Seq[match] {
 	return func(yield func(match) bool) {
-		if len(p.needs) == 0 {
+		if literal == "" {
 			if m, ok := p.matchIn(text, 0, min(len(text), 8*reach)); ok {
 				m.anchor = m.start
 				yield(m)
 			}
 			return
 		}
-		tries := 0
-		for _, literal := range p.needs[0] {
-			for from := 0; tries < maxTries; {
-				n := strings.Index(text[from:], literal)
-				if n < 0 {
+		for tries, next := 0, from; tries < maxTries && next < len(text); {
+			n := strings.Index(text[next:], literal)
+			if n < 0 {
+				return
+			}
+			at := next + n
+			start, end := max(0, at-reach), min(len(text), at+len(literal)+reach)
+			if next = at + reach/2; !p.meetsNeeds(text[start:end]) {
+				continue
+			}
+			tries++
+			for ; start < end && tries <= maxTries; tries++ {
+				m, ok := p.matchIn(text, start, end)
+				if !ok {
 					break
 				}
-				at := from + n
-				start, end := max(0, at-reach), min(len(text), at+len(literal)+reach)
-				from = at + reach/2
-				if p.meetsNeeds(text[start:end]) {
-					tries++
-					if m, ok := p.matchIn(text, start, end); ok {
-						m.anchor = m.start + max(0, strings.Index(text[m.start:m.end], literal))
-						if !yield(m) {
-							return
-						}
-					}
+				m.anchor = m.start + max(0, strings.Index(text[m.start:m.end], literal))
+				if !yield(m) {
+					return
 				}
-				if from >= len(text) {
+				if start = max(m.end, start+1); !strings.Contains(text[min(start, end):end], literal) {
 					break
 				}
 			}
@@ -144,9 +146,16 @@ func (p *pattern) matches(text string) iter.Seq[match] {
 	}
 }
 
+// first returns a match in a text that no index has searched.
 func (p *pattern) first(text string) (match, bool) {
-	for m := range p.matches(text) {
-		return m, true
+	literals := p.literals()
+	if literals == nil {
+		literals = need{""}
+	}
+	for _, literal := range literals {
+		for m := range p.matches(text, literal, 0) {
+			return m, true
+		}
 	}
 	return match{}, false
 }
@@ -197,7 +206,7 @@ func expandVersion(template, text string, groups []int) string {
 		}
 	}
 	v := strings.Trim(version.String(), " .-_")
-	if major, _, _ := strings.Cut(v, "."); len(v) > maxVersion || len(major) > len("20240131") && strings.Trim(major, "0123456789abcdef") == "" {
+	if major, _, _ := strings.Cut(v, "."); v == "0" || len(v) > maxVersion || len(major) > len("20240131") && strings.Trim(major, "0123456789abcdef") == "" {
 		return ""
 	}
 	return v

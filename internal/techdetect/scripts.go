@@ -45,7 +45,9 @@ func scriptAddresses(code string) (addresses []string) {
 func (r *detection) readScriptURLs(addresses []string, source string) {
 	for _, address := range addresses[:min(len(addresses), maxScriptURLs)] {
 		if !strings.HasPrefix(address, "data:") {
-			r.search(&r.scriptURL, source, lower(address[:min(len(address), 4*reach)]), outsideQuery)
+			r.search(&r.scriptURL, source, lower(address[:min(len(address), 4*reach)]), func(address string, m match) bool {
+				return startsWord(address, m) && outsideQuery(address, m)
+			})
 		}
 	}
 }
@@ -62,11 +64,23 @@ func outsideQuery(address string, m match) bool {
 	}
 	for word := range strings.FieldsFuncSeq(path[hostEnd(path):], func(r rune) bool { return r < 'a' || r > 'z' }) {
 		switch word {
-		case "min", "minify", "combo", "combine", "concat", "bundle", "load", "loader", "static", "axd":
+		case "min", "minify", "combo", "combine", "concat", "bundle", "load", "loader", "static", "axd", "getresource":
 			return !strings.HasSuffix(path, ".js")
 		}
 	}
 	return false
+}
+
+// startsWord refuses a short name that is the tail of another word, as "c3.js"
+// is in "main.0b9c3.js" and "el-item" in "carousel-item". A long name is telling anywhere.
+func startsWord(text string, m match) bool {
+	const longName = 6
+	isWordByte := func(i int) bool { return text[i] >= 'a' && text[i] <= 'z' || text[i] >= '0' && text[i] <= '9' }
+	end := m.start
+	for end < m.end && isWordByte(end) {
+		end++
+	}
+	return m.start == 0 || end == m.start || end-m.start >= longName || !isWordByte(m.start-1)
 }
 
 // standsAlone refuses a match that begins or ends inside a longer word, as "format.com" does in "autoformat.compare".
