@@ -180,15 +180,15 @@ func (d *Detector) addRules(id int32, f *fingerprint) {
 	named(d.meta, f.Meta, lower, true)
 	named(d.global, f.JS, strings.TrimSpace, false)
 	for kind := range f.DNS {
-		named(d.dns, map[string]list[string]{kind: f.DNS[kind]}, strings.ToUpper, slices.Contains(RecordTypes(), strings.ToUpper(kind)))
+		named(d.dns, map[string]list[string]{kind: f.DNS[kind]}, strings.ToUpper, slices.Contains(recordTypes(), strings.ToUpper(kind)))
 	}
 	for _, source := range slices.Sorted(maps.Keys(f.DOM)) {
 		d.addDOMRules(id, source, f.DOM[source])
 	}
 }
 
-// RecordTypes returns the kinds of DNS record worth looking up for Input.DNS.
-func RecordTypes() []string { return []string{"MX", "NS", "TXT"} }
+// recordTypes returns the kinds of DNS record that are looked up, and so count as detectable.
+func recordTypes() []string { return []string{"MX", "NS", "TXT"} }
 
 func (d *Detector) addDOMRules(id int32, source string, c domCondition) {
 	css, tags, _ := strings.Cut(source, `\;`)
