@@ -1,0 +1,73 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"sitelens/internal/store"
+	"sitelens/internal/table"
+	"sitelens/internal/urllist"
+)
+
+// ReadInputs reads an uploaded CSV, text or JSON list. column names the column
+// of addresses, or is empty to have it found. Errors wrap ErrInvalid.
+func ReadInputs(r io.Reader, column string) ([]string, error) {
+	var inputs []string
+	for row, err := range urllist.Read(r, column) {
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+		}
+		if len(inputs) == MaxRows {
+			return nil, fmt.Errorf("%w: the file has more than %d domains", ErrInvalid, MaxRows)
+		}
+		inputs = append(inputs, row.Value)
+	}
+	return inputs, nil
+}
+
+// WriteCSV writes a line for each row of a batch, in input order.
+func (s *Service) WriteCSV(ctx context.Context, w io.Writer, b store.Batch) error {
+	out := table.NewWriter(w)
+	err := out.Write("domain", "status", "category_id", "category", "confidence",
+		"all_categories", "filtering_categories", "source", "error", "error_message")
+	if err != nil {
+		return err
+	}
+	for row, err := range s.Rows(ctx, b) {
+		if err != nil {
+			return err
+		}
+		if err := out.Write(csvCells(row)...); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func csvCells(row Row) []string {
+	var (
+		best       Category
+		confidence string
+		failure    Failure
+	)
+	if len(row.Categories) > 0 {
+		best = row.Categories[0]
+		confidence = strconv.FormatFloat(best.Confidence, 'f', -1, 64)
+	}
+	if row.Error != nil {
+		failure = *row.Error
+	}
+	return []string{row.Domain, row.Status, best.ID, best.Name, confidence,
+		joinNames(row.Categories), joinNames(row.Filtering), row.Source, failure.Code, failure.Message}
+}
+
+func joinNames(categories []Category) string {
+	names := make([]string, len(categories))
+	for i, c := range categories {
+		names[i] = c.Name
+	}
+	return strings.Join(names, "|")
+}

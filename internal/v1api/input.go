@@ -1,0 +1,88 @@
+package v1api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"sitelens/internal/lookup"
+	"sitelens/internal/store"
+	"sitelens/internal/wire"
+)
+
+// readBody reads a whole request body, up to the server's limit.
+func readBody(r io.Reader) ([]byte, error) {
+	body, err := io.ReadAll(r)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+		err = lookup.Invalid("the request body could not be read: %v", err)
+	}
+	return body, err
+}
+
+// readJSON decodes the request's body into the struct that v points to.
+func readJSON(c *wire.Call, v any) error {
+	body, err := readBody(c.Request.Body)
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), v)
+	mismatch, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case wrongType && mismatch.Field == "":
+		return lookup.Invalid("the body must be a JSON object, not a JSON %s", mismatch.Value)
+	case wrongType:
+		return lookup.Invalid("%s cannot hold a JSON %s", mismatch.Field, mismatch.Value)
+	case err != nil:
+		return lookup.Invalid("the body is not valid JSON: %v", err)
+	}
+	return nil
+}
+
+// asID replaces what no id holds, since PostgreSQL fails on some such text where it should find nothing.
+func asID(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= ' ' || r > '~' {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
+func pathID(c *wire.Call) string { return asID(c.Request.PathValue("id")) }
+
+// noSuch words a missing row for the caller. Another account's row reads the same.
+func noSuch(kind string, err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return &wire.Problem{Status: http.StatusNotFound, Code: wire.NotFound, Message: "this account has no such " + kind}
+	}
+	return err
+}
+
+// listPage answers with one page of the caller's rows under key, and in "next"
+// the value of "after" that gets the following page.
+func listPage[T any](ctx context.Context, c *wire.Call, key string,
+	list func(context.Context, string, store.Page) ([]T, error), show func(T) (id string, reply any),
+) (any, error) {
+	const most = 1000
+	page := store.Page{After: asID(c.Params["after"])}
+	if text := c.Params["limit"]; text != "" {
+		var err error
+		if page.Limit, err = strconv.Atoi(text); err != nil || page.Limit < 1 || page.Limit > most {
+			return nil, lookup.Invalid("limit must be a number from 1 to %d", most)
+		}
+	}
+	rows, err := list(ctx, c.Caller.Account.ID, page)
+	replies, last := make([]any, len(rows)), ""
+	for i, row := range rows {
+		last, replies[i] = show(row)
+	}
+	if len(rows) < page.Size() {
+		last = ""
+	}
+	return map[string]any{key: replies, "next": wire.OrNull(last)}, err
+}
