@@ -16,8 +16,11 @@ type commandGroup struct {
 
 func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
-		{"Look at sites and texts", []*cobra.Command{a.categorizeCommand()}},
-		{"Run the service", []*cobra.Command{a.serveCommand()}},
+		{"Look at sites and texts", []*cobra.Command{
+			a.categorizeCommand(), a.technologiesCommand(),
+		}},
+		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.backupCommand(), a.restoreCommand()}},
+		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
 	}
 }
 
@@ -34,10 +37,17 @@ func (a *app) layers() []func() (lookup.Layer, error) {
 
 // routes lists what adds paths to the server.
 func (a *app) routes() []func(*site) error {
-	return []func(*site) error{}
+	return []func(*site) error{
+		a.accountRoutes,
+		a.technologyRoutes,
+	}
 }
 
 // jobs lists what runs beside the server until ctx ends. An error stops the process.
 func (a *app) jobs() []func(ctx context.Context) error {
-	return []func(context.Context) error{a.serveMetrics}
+	return []func(context.Context) error{
+		a.serveMetrics,
+		a.workQueues,
+		a.pruneHourly,
+	}
 }

@@ -109,14 +109,11 @@ func (f *Fetcher) Get(ctx context.Context, target weburl.Target, opts Options) (
 	)
 	for i, u := range candidates(target) {
 		res, err := f.follow(ctx, u, opts)
-		if i == 0 || (firstResponse == nil && res != nil) {
+		if i == 0 {
 			firstResponse, firstErr = res, err
 		}
 		if !worthAnotherGuess(res, err) {
-			if err == nil {
-				return res, nil
-			}
-			break
+			return res, err
 		}
 	}
 	return firstResponse, firstErr
@@ -142,10 +139,11 @@ func candidates(t weburl.Target) []*url.URL {
 }
 
 // worthAnotherGuess reports whether nobody answered at a guessed address.
-// A proxy reports that for plain HTTP as a gateway error.
+// For plain HTTP, a proxy reports that as a gateway error, and a TLS port as a 400.
 func worthAnotherGuess(res *Response, err error) bool {
 	if err == nil {
-		return len(res.Hops) == 1 && res.Status >= http.StatusBadGateway && res.Status <= http.StatusGatewayTimeout
+		return len(res.Hops) == 1 && res.URL.Scheme == "http" &&
+			(res.Status == http.StatusBadRequest || (res.Status >= http.StatusBadGateway && res.Status <= http.StatusGatewayTimeout))
 	}
 	failure, ok := errors.AsType[*Error](err)
 	return ok && len(failure.Hops) == 0 && failure.Reason.isConnectionFault()

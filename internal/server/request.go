@@ -47,7 +47,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	weight := s.weigh(r)
 	if !s.slots.TryAcquire(weight) {
-		header.Set("Retry-After", "1")
 		refuse(out, r, &wire.Problem{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, Message: "the server is at capacity; try again in a moment"})
 		return
 	}

@@ -42,6 +42,9 @@ func Explain(ctx context.Context, err error) *Problem {
 	if p == nil {
 		trace.Fault = err
 		p = &Problem{Status: http.StatusInternalServerError, Code: "internal_error", Message: "internal error; the server's log has it under " + trace.ID}
+		if store.IsUnavailable(err) {
+			p = &Problem{Status: http.StatusServiceUnavailable, Code: Unavailable, Message: "the database is unavailable; try again in a moment"}
+		}
 	}
 	trace.Reason = cmp.Or(p.Reason, p.Code)
 	return p

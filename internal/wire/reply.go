@@ -85,6 +85,9 @@ func (j JSON) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header()["Content-Type"] = []string{"application/json"}
 	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body) + 1)}
+	if j.Status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "1")
+	}
 	w.WriteHeader(j.Status)
 	_, _ = w.Write(append(body, '\n'))
 }
