@@ -104,7 +104,7 @@ func (s *sink) openFile(inputPath string) error {
 			return usageError("%s already has rows: add --resume to go on after them, or --overwrite", s.path)
 		}
 	}
-	s.file, err = os.OpenFile(s.path, flags, 0o666) //nolint:gosec // the user's umask decides
+	s.file, err = os.OpenFile(s.path, flags, 0o666)
 	return err
 }
 

@@ -148,7 +148,7 @@ func TestOverloadIsShedAndShutdownWaits(t *testing.T) {
 	n := in.serve("--max-requests", "1", "--metrics-listen", "127.0.0.1:0")
 	var slow sync.WaitGroup
 	slow.Go(func() { n.categorizeURL("slow.example").expect(200) })
-	eventually(t, "the slow call", func() bool { return in.web.Hits("https://slow.example/") == 1 })
+	testenv.Eventually(t, "the slow call has started", func() bool { return in.web.Hits("https://slow.example/") == 1 })
 
 	if r := n.categorizeText(soupText).expect(503, "status", 503); r.header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"sitelens/internal/testenv"
 )
 
 func TestCategorizeTakesEveryKindOfInput(t *testing.T) {
@@ -86,7 +88,7 @@ func TestResumeFinishesAnInterruptedRunInOrder(t *testing.T) {
 		args := []string{"categorize", "--input", "list.txt", "--output", output, "--resume"}
 
 		p := in.start(args...)
-		eventually(t, "the rows before the stalled one", func() bool {
+		testenv.Eventually(t, "the rows before the stalled one are written", func() bool {
 			data, _ := os.ReadFile(filepath.Join(in.dir, output))
 			return strings.Contains(string(data), "example/19")
 		})

@@ -179,7 +179,7 @@ func (p *process) await(pattern string) string {
 	p.t.Helper()
 	var match []string
 	re := regexp.MustCompile(pattern)
-	eventually(p.t, "output matching "+pattern, func() bool {
+	testenv.Eventually(p.t, "the output matches "+pattern, func() bool {
 		select {
 		case <-p.exited:
 			if !re.MatchString(p.output()) {
@@ -206,12 +206,7 @@ func (p *process) stop() int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
-// eventually waits up to a minute for done.
 func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
+	testenv.Eventually(t, what, done)
 }

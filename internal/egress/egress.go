@@ -221,7 +221,7 @@ func withPort(addr, port string) string {
 
 func loadRoots(file string) (*x509.CertPool, error) {
 	if file == "" {
-		return nil, nil //nolint:nilnil // crypto/tls reads nil as the system's pool
+		return nil, nil // crypto/tls reads nil as the system's pool
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {

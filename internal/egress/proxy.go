@@ -15,7 +15,7 @@ import (
 
 func parseProxy(raw string) (*url.URL, error) {
 	if raw == "" {
-		return nil, nil //nolint:nilnil // no proxy
+		return nil, nil // no proxy
 	}
 	if !strings.Contains(raw, "://") {
 		raw = "http://" + raw

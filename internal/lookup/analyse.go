@@ -41,7 +41,7 @@ type answerCache = otter.Cache[answerKey, answer]
 func newAnswerCache(cfg Config) *answerCache {
 	return otter.Must(&otter.Options[answerKey, answer]{
 		MaximumWeight: answerCacheBytes,
-		Weigher:       func(_ answerKey, a answer) uint32 { return uint32(a.bytes) + 256 }, //nolint:gosec // answers are kilobytes
+		Weigher:       func(_ answerKey, a answer) uint32 { return uint32(a.bytes) + 256 },
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[answerKey, answer]) time.Duration {
 			left := max(time.Until(e.Value.Updated.Add(cfg.CacheAge)), time.Nanosecond)
 			if cfg.Store != nil {

@@ -29,7 +29,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.mux.ServeHTTP(w, r) // probes are neither logged nor shed
 		return
 	}
-	trace := &wire.Trace{ID: fmt.Sprintf("req_%016x", rand.Uint64()), Start: time.Now()} //nolint:gosec // not a secret
+	trace := &wire.Trace{ID: fmt.Sprintf("req_%016x", rand.Uint64()), Start: time.Now()}
 	r = r.WithContext(wire.WithTrace(r.Context(), trace))
 	limit := int64(MaxBodyBytes)
 	if strings.HasSuffix(r.URL.Path, uploadSuffix) {
