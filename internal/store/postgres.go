@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -29,7 +30,7 @@ func openPostgres(url string) (*engine, error) {
 	if cfg.ConnConfig.ConnectTimeout == 0 {
 		cfg.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
-	pool := stdlib.OpenDB(*cfg.ConnConfig)
+	pool := stdlib.OpenDB(*cfg.ConnConfig, stdlib.OptionAfterConnect(limitIdleTransactions))
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 
@@ -51,12 +52,21 @@ func openPostgres(url string) (*engine, error) {
 	}, nil
 }
 
+// limitIdleTransactions covers a node that loses power or its network in the middle
+// of a charge. It would otherwise keep that account locked for hours, until TCP gave up.
+func limitIdleTransactions(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
+	return err
+}
+
 func lockSchema(ctx context.Context, pool *sql.DB) (unlock func(), err error) {
 	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('sitelens'), hashtext(current_schema()))`); err != nil {
+	// This transaction is idle for as long as the migrations take.
+	if _, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', '10min', TRUE),
+		pg_advisory_xact_lock(hashtext('sitelens'), hashtext(current_schema()))`); err != nil {
 		rollback(tx)
 		return nil, err
 	}

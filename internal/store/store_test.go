@@ -151,3 +151,23 @@ func TestLiveJobKeepsItsLeaseAndDeadOneLosesIt(t *testing.T) {
 		}
 	})
 }
+
+func TestFrozenNodeLosesItsLocks(t *testing.T) {
+	t.Parallel()
+	db := storetest.Open(t, store.Config{URL: testenv.Postgres(t)})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	id := storetest.Account(t, db, "acme").ID
+	lock := func(tx *store.Tx) error {
+		_, err := tx.LockCredits(ctx, id, "2026-01")
+		return err
+	}
+	frozen := db.Write(ctx, func(tx *store.Tx) error {
+		testenv.Check(t, lock(tx))
+		testenv.Check(t, db.Write(ctx, lock)) // another node, while this one says nothing
+		return nil
+	})
+	if !store.IsUnavailable(frozen) {
+		t.Errorf("the frozen node's commit: %v", frozen)
+	}
+}
