@@ -188,6 +188,8 @@ func (s *sink) finish(err error) error {
 		return exitCodeError{exitInterrupted, errors.New("interrupted; run the same command with --resume to go on")}
 	case err != nil || writeErr != nil:
 		return cmp.Or(err, writeErr)
+	case s.rows == 0:
+		return errors.New("the input has no rows")
 	case s.failed > 0:
 		return exitCodeError{exitFailedRows, fmt.Errorf("%d of %d inputs failed", s.failed, s.rows)}
 	}

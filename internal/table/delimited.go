@@ -192,5 +192,6 @@ func unquote(text string) string {
 // isComment wants a space after the "#", since a text may begin with a hashtag.
 func isComment(text string) bool {
 	text = trim(text)
-	return text == "#" || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##")
+	return text == "#" || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##") ||
+		strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "```")
 }

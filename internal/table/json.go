@@ -18,8 +18,11 @@ func looksLikeJSON(first string) bool {
 }
 
 // readJSON reads JSON Lines if the first line stands alone, else whole documents.
-func readJSON(src *lines, columns []Column, yield func(Row, error) bool) bool {
-	if first, _ := src.peek(0); json.Valid([]byte(trim(first.text))) {
+func readJSON(src *lines, first line, columns []Column, yield func(Row, error) bool) bool {
+	for range first.number - 1 {
+		src.next()
+	}
+	if json.Valid([]byte(trim(first.text))) {
 		for next, ok := src.next(); ok; next, ok = src.next() {
 			if trim(next.text) == "" || isComment(next.text) {
 				continue

@@ -57,13 +57,16 @@ func Read(r io.Reader, columns ...Column) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		src := newLines(r)
 		first, ok := src.peek(0)
+		for i := 1; ok && isComment(first.text) && i < sampleLines; i++ {
+			first, ok = src.peek(i)
+		}
 		switch {
 		case !ok:
 		case strings.HasPrefix(first.text, "PK\x03\x04") || strings.HasPrefix(first.text, "\x1f") || strings.ContainsRune(first.text, 0):
 			yield(Row{}, errors.New("this is not a text file: unpack it, or save the sheet as CSV"))
 			return
 		case looksLikeJSON(first.text):
-			if !readJSON(src, columns, yield) {
+			if !readJSON(src, first, columns, yield) {
 				return
 			}
 		default:

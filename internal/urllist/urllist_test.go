@@ -31,6 +31,7 @@ func TestEveryFormatGivesTheSameList(t *testing.T) {
 		"unknown header": "Firma;Internet\nA;a.example\nB;https://b.example/x,y\n",
 		"jsonl":          "{\"id\":1,\"URL\":\"a.example\"}\n\n{\"url\":\"https://b.example/x,y\"}\n",
 		"json list":      "[\n \"a.example\",\n {\"domain\": \"https://b.example/x,y\"}\n]",
+		"pasted":         "```json\n// sites\n[\"a.example\", \"https://b.example/x,y\"]\n```\n",
 		"json object":    `{"domains":["a.example","https://b.example/x,y"]}`,
 	} {
 		if got := readAll(input, ""); got != "a.example https://b.example/x,y" {
