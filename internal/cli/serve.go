@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/pprof"
 	"net/url"
 	"strings"
 
@@ -60,7 +61,7 @@ instead, set SITELENS_API_KEY.`,
 func (a *app) backgroundFlags(flags *pflag.FlagSet) {
 	a.batchFlags(flags)
 	flagGroup(flags, "Server", func(f *pflag.FlagSet) {
-		f.StringVar(&settings[serveSettings](a).metricsListen, "metrics-listen", "", "`address` for Prometheus metrics, which take no key (default: off)")
+		f.StringVar(&settings[serveSettings](a).metricsListen, "metrics-listen", "", "`address` for Prometheus metrics and Go profiles, which take no key (default: off)")
 	})
 }
 
@@ -175,6 +176,8 @@ func (a *app) serveMetrics(ctx context.Context) error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", a.metrics().Handler())
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	a.logger().Info("serving metrics", "url", localURL(listener.Addr())+"/metrics")
 	return server.Run(ctx, listener, mux, a.logger())
 }
