@@ -16,9 +16,9 @@ import (
 const (
 	// rebuildTime is the time of the daily rebuild, after midnight UTC.
 	rebuildTime = 4*time.Hour + 30*time.Minute
-	// retryAfter follows a failed rebuild, unless the lists change first.
-	retryAfter = 5 * time.Minute
-	pollEvery  = time.Second
+	// The wait after a failed rebuild doubles between these. A changed list ends it.
+	firstRetry, lastRetry = 5 * time.Second, time.Hour
+	pollEvery             = time.Second
 )
 
 var (
@@ -33,24 +33,27 @@ type Summary struct {
 	Unanswered int
 }
 
-// Progress hears how many of the names to look up are done. It is called from several goroutines.
-type Progress func(done, total int)
+// Progress is called for each of total names once it is looked up, from several goroutines.
+type Progress func(total int)
 
 // Run rebuilds the feed each day, at once if that was missed, and whenever a
 // list changes, until ctx ends. Among nodes that share a store only one does.
 func (f *Feed) Run(ctx context.Context) {
 	var failedLists string
-	var failedAt time.Time
+	var retryAt time.Time
+	wait := firstRetry
 	for {
 		lists, err := f.cfg.Lists.Installed(ctx)
 		versions := versionsOf(lists)
-		if versions != failedLists || time.Since(failedAt) > retryAfter {
+		if versions != failedLists || time.Now().After(retryAt) {
 			if err == nil && f.obstacle(lists) == nil {
 				err = f.rebuildIfDue(ctx, lists)
 			}
 			if err != nil && ctx.Err() == nil {
 				f.cfg.Logger.Warn("phishing feed not fully rebuilt", "error", err)
-				failedLists, failedAt = versions, time.Now()
+				failedLists, retryAt, wait = versions, time.Now().Add(wait), min(2*wait, lastRetry)
+			} else {
+				wait = firstRetry
 			}
 		}
 		select {

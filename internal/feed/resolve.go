@@ -41,7 +41,7 @@ func (f *Feed) resolveAll(ctx context.Context, rows []*sortedlines.Row, progress
 					outage.Store(true)
 				}
 				if progress != nil {
-					progress(i, len(rows))
+					progress(len(rows))
 				}
 			}
 		})

@@ -100,15 +100,15 @@ func (h *Handle[T]) reload(ctx context.Context, old *loaded[T]) *loaded[T] {
 // read returns the stored copy, reusing have's value if that is the same.
 func (h *Handle[T]) read(ctx context.Context, have Copy[T]) (Copy[T], error) {
 	db, err := h.manager.cfg.Store(ctx)
-	if err != nil {
-		return Copy[T]{}, err
+	var row store.Source
+	if err == nil {
+		row, err = db.Source(ctx, h.Name())
 	}
-	row, err := db.Source(ctx, h.Name())
 	if err == nil && row.Version != "" && row.Version != have.Version {
 		row, have.Value, err = h.load(ctx, db)
 	}
 	switch {
-	case err != nil:
+	case err != nil && !errors.Is(err, ErrMissing):
 		return Copy[T]{}, fmt.Errorf("load the %s data: %w", h.Name(), err)
 	case row.Version == "":
 		return Copy[T]{}, fmt.Errorf("the %s data is %w: run %s", h.Name(), ErrMissing, h.source.installCommand())

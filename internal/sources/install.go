@@ -61,6 +61,6 @@ func (e *entry) install(ctx context.Context, db *store.DB, row store.Source, pat
 	row.Name, row.Format, row.Entries, row.Rejected, row.CheckedAt = e.Name, e.Format, entries, in.rejected, in.Now
 	outcome.Entries = entries
 	outcome.Changed, err = db.PutSource(ctx, row, data)
-	e.expire()
+	e.handle.Expire()
 	return outcome, err
 }

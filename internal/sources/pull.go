@@ -78,7 +78,7 @@ func (m *Manager) download(ctx context.Context, db *store.DB, e *entry, address 
 	case err != nil:
 		return Outcome{}, err
 	case !modified:
-		defer e.expire()
+		defer e.handle.Expire()
 		return Outcome{Entries: old.Entries}, db.ConfirmSource(ctx, e.Name, time.Now())
 	}
 	// A publisher's own export can break off too, and only its size tells.

@@ -52,6 +52,7 @@ type Source[T any] struct {
 // Config holds what a Manager works with.
 type Config struct {
 	// Store is called on each use, so that a command that needs no source opens no database.
+	// It may return ErrMissing to say that there is none, and so no copy of anything.
 	Store   func(context.Context) (*store.DB, error)
 	Network *egress.Network
 	// URLs replace the publishers' addresses, by source name. They are fetched even when offline.
@@ -73,8 +74,7 @@ type entry struct {
 	Info
 	// prepare returns validated bytes to store.
 	prepare func(*Input) (data []byte, entries int, err error)
-	// expire makes this process's handle look at the store again.
-	expire func()
+	handle  interface{ Expire() }
 }
 
 // New returns a Manager with no sources. It opens nothing.
@@ -87,8 +87,21 @@ func New(cfg Config) *Manager {
 func Register[T any](m *Manager, s Source[T]) *Handle[T] {
 	s.Every = cmp.Or(s.Every, 24*time.Hour)
 	h := Follow(m, s)
-	m.sources = append(m.sources, &entry{Info: s.Info, prepare: s.prepare, expire: h.Expire})
+	m.sources = append(m.sources, &entry{Info: s.Info, prepare: s.prepare, handle: h})
 	return h
+}
+
+// HandleOf returns the handle that Register gave for a source of that name and type.
+func HandleOf[T any](m *Manager, name string) (*Handle[T], error) {
+	e, err := m.find(name)
+	if err != nil {
+		return nil, err
+	}
+	h, ok := e.handle.(*Handle[T])
+	if !ok {
+		return nil, fmt.Errorf("the source %s is a %T", name, e.handle)
+	}
+	return h, nil
 }
 
 // Follow returns the way to read a copy that sitelens derives and stores itself.
@@ -197,7 +210,7 @@ func (m *Manager) Remove(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	defer e.expire()
+	defer e.handle.Expire()
 	return db.DeleteSource(ctx, e.Name)
 }
 

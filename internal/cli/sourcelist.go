@@ -1,0 +1,13 @@
+package cli
+
+import (
+	"sitelens/internal/rank"
+	"sitelens/internal/sources"
+	"sitelens/internal/techstack"
+)
+
+// registerSources lists the data sources besides the threat lists.
+func registerSources(m *sources.Manager) {
+	sources.Register(m, rank.Source())
+	sources.Register(m, techstack.Source())
+}
