@@ -19,7 +19,8 @@ func IsUnavailable(err error) bool {
 	}
 	if e, ok := errors.AsType[*pgconn.PgError](err); ok && len(e.Code) > 2 {
 		// The classes of connection faults, lack of resources, shutdown and I/O errors.
-		return slices.Contains([]string{"08", "53", "57", "58"}, e.Code[:2])
+		// A FATAL error of any class has ended the connection.
+		return slices.Contains([]string{"08", "53", "57", "58"}, e.Code[:2]) || e.SeverityUnlocalized == "FATAL"
 	}
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
 	return refused || errors.Is(err, driver.ErrBadConn) || pgconn.SafeToRetry(err)
