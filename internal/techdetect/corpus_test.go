@@ -39,13 +39,19 @@ func TestSavedPagesGiveStableAnswers(t *testing.T) {
 }
 
 // BenchmarkBesideWappalyzergo compares detections and time, from markup to
-// result, page by page. It takes over two minutes, nearly all of them the peer's.
+// result, page by page. The peer needs minutes for all pages, so each half can be run alone.
 func BenchmarkBesideWappalyzergo(b *testing.B) {
 	peer, err := wappalyzer.New()
 	if err != nil {
 		b.Fatal(err)
 	}
-	pages, d := testenv.Pages(b), BuiltIn()
+	pages := testenv.Pages(b)
+	b.Run("first", func(b *testing.B) { compareWith(b, peer, pages[:len(pages)/2]) })
+	b.Run("second", func(b *testing.B) { compareWith(b, peer, pages[len(pages)/2:]) })
+}
+
+func compareWith(b *testing.B, peer *wappalyzer.Wappalyze, pages []testenv.SavedPage) {
+	d := BuiltIn()
 	var ourTime, peerTime time.Duration
 	var ours, theirs int
 	missed := map[string][]string{}
