@@ -155,7 +155,7 @@ func (tx *Tx) copyTable(ctx context.Context, from *sql.Tx, table string) error {
 		if err := rows.Scan(row...); err != nil {
 			return err
 		}
-		if held = append(held, row); len(held) == 256 {
+		if held = append(held, row); len(held) == valuesGroup {
 			if err := flush(); err != nil {
 				return err
 			}

@@ -113,7 +113,7 @@ func (db *DB) Work(ctx context.Context, queues ...Queue) error {
 	}
 	if err := client.Start(ctx); err != nil {
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // being stopped while starting is no failure
 		}
 		return fmt.Errorf("start the job queues: %w", err)
 	}

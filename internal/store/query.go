@@ -85,24 +85,30 @@ func column[T any](v *T) []any { return []any{v} }
 // execValues runs query with its %s replaced by a VALUES list, for n rows in
 // all. It sends rows in groups, to spare round trips and parsing.
 func (tx *Tx) execValues(ctx context.Context, query string, n int, row func(i int) []any) error {
-	const group = 64
-	var (
-		stmt     *sql.Stmt // closed with the transaction
-		prepared int
-		args     []any
-	)
-	for from := 0; from < n; from += group {
-		size := min(group, n-from)
+	whole := n - n%valuesGroup
+	if err := tx.execGroups(ctx, query, 0, whole, valuesGroup, row); err != nil {
+		return err
+	}
+	return tx.execGroups(ctx, query, whole, n, n-whole, row)
+}
+
+const valuesGroup = 64
+
+// execGroups sends the rows from first up to end, size at a time, through one statement.
+func (tx *Tx) execGroups(ctx context.Context, query string, first, end, size int, row func(i int) []any) error {
+	if first == end {
+		return nil
+	}
+	stmt, err := tx.tx.PrepareContext(ctx, fmt.Sprintf(query, placeholders(size, len(row(first)))))
+	if err != nil {
+		return err
+	}
+	defer stmt.Close()
+	var args []any
+	for ; first < end; first += size {
 		args = args[:0]
 		for i := range size {
-			args = append(args, row(from+i)...)
-		}
-		if size != prepared {
-			var err error
-			if stmt, err = tx.tx.PrepareContext(ctx, fmt.Sprintf(query, placeholders(size, len(args)/size))); err != nil {
-				return err
-			}
-			prepared = size
+			args = append(args, row(first+i)...)
 		}
 		if _, err := stmt.ExecContext(ctx, args...); err != nil {
 			return err

@@ -33,7 +33,7 @@ func (b batchAPI) results(ctx context.Context, c *wire.Call) (any, error) {
 			w.Header().Set(name, value)
 		}
 		if err := write(r.Context(), w, found); err != nil {
-			wire.Explain(r.Context(), err)
+			wire.TraceOf(r.Context()).Fault = err
 			// Break the connection, or a cut-off list would pass for a whole one.
 			panic(http.ErrAbortHandler)
 		}
