@@ -48,7 +48,7 @@ func convert(in *sources.Input) (data []byte, entries int, err error) {
 	return data, entries, err
 }
 
-// read appends the file's rows, with ranks padded so that the best one sorts first.
+// read appends the rows of one file.
 func read(in *sources.Input, file io.Reader, rows []sortedlines.Row) (_ []sortedlines.Row, kind string, _ error) {
 	file, added := withHeader(file)
 	kind = Tranco
@@ -77,12 +77,15 @@ func read(in *sources.Input, file io.Reader, rows []sortedlines.Row) (_ []sorted
 		} else if strings.Contains(row.Values[0], "://") {
 			kind = CrUX
 		}
-		rows = append(rows, sortedlines.Row{Key: strings.Clone(strings.TrimPrefix(host, "www.")), Value: strconv.Itoa(padding + n)})
+		rows = append(rows, sortedlines.Row{Key: strings.Clone(strings.TrimPrefix(host, "www.")), Value: padded(n)})
 	}
 	return rows, kind, nil
 }
 
 const padding = 1_000_000_000
+
+// padded writes a rank so that the best one sorts first.
+func padded(rank int) string { return strconv.Itoa(padding + rank) }
 
 func hostOf(cell string) (string, error) {
 	if !strings.Contains(cell, "/") {

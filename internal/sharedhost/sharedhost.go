@@ -3,6 +3,7 @@ package sharedhost
 
 import (
 	_ "embed"
+	"net/netip"
 	"strings"
 	"sync"
 
@@ -37,7 +38,11 @@ func Is(host string) bool {
 		return true
 	}
 	suffix, _ := publicsuffix.PublicSuffix(host)
-	return suffix == host
+	if suffix != host {
+		return false
+	}
+	_, err := netip.ParseAddr(host) // the suffix list gives an address back unchanged too
+	return err != nil
 }
 
 // Split divides a normalized host name into subdomains, the label that its

@@ -117,19 +117,32 @@ func (m *Manager) fetch(ctx context.Context, address string, old store.Source, f
 	if opts.Progress != nil {
 		body = opts.Progress(body, res.ContentLength)
 	}
-	if err := save(file, body); err != nil {
+	// Without a length or chunks, a broken connection looks like the end.
+	unframed := res.ProtoMajor == 1 && res.ContentLength < 0 && len(res.TransferEncoding) == 0 && !res.Uncompressed
+	if err := save(file, body, unframed); err != nil {
 		return row, false, fmt.Errorf("the download broke off: %w", err)
 	}
 	return row, true, nil
 }
 
-func save(file string, r io.Reader) error {
+func save(file string, r io.Reader, unframed bool) error {
 	f, err := os.Create(file)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(f, r)
+	size, err := io.Copy(f, r)
+	if err == nil && unframed && size > 0 && endsMidLine(f, size) {
+		err = errors.New("it ends in the middle of a line")
+	}
 	return errors.Join(err, f.Close())
+}
+
+// endsMidLine is false for archives and JSON, whose readers notice a missing end.
+func endsMidLine(f io.ReaderAt, size int64) bool {
+	head, last := make([]byte, min(size, 512)), make([]byte, 1)
+	_, headErr := f.ReadAt(head, 0)
+	_, lastErr := f.ReadAt(last, size-1)
+	return headErr != nil || lastErr != nil || (strings.HasPrefix(http.DetectContentType(head), "text/") && !strings.ContainsAny(string(last), "\r\n}]"))
 }
 
 // watched puts off its timer at each read.

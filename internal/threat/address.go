@@ -81,7 +81,9 @@ func (found *signs) inHost(s site) {
 	baits := countStems(joined, words.bait)
 	found.add(min(baits, 2), baits > 0, "account words in its host")
 	found.add(2, words.cheapSuffixes[s.topLevel()] && !s.tenant, "a much-abused suffix")
+	found.add(1, words.mixedSuffixes[s.suffix], "an often abused suffix")
 	found.add(1, s.tenant, "free hosting")
+	found.add(1, words.dynamicDNS[s.suffix], "a dynamic DNS name")
 	found.add(3, posesAsDomain(s.subdomains), "another domain spelled out in its subdomains")
 	found.add(1, strings.Count(owned, ".") >= 3, "many subdomains")
 	found.add(1, strings.Count(owned, "-") >= 3 && !strings.Contains(owned, "xn--"), "many hyphens in its host")
@@ -99,7 +101,7 @@ func isInstitution(suffix string) bool {
 
 func posesAsDomain(subdomains string) bool {
 	text := strings.ReplaceAll(subdomains, "-", ".") + "."
-	return strings.Contains(text, ".com.") || strings.Contains(text, ".co.uk.") || strings.Contains(text, ".co.jp.") || strings.Contains(text, ".gov.")
+	return countStems(text, []string{".com.", ".co.uk.", ".co.jp.", ".ne.jp.", ".or.jp.", ".gov."}) > 0
 }
 
 // borrowedBrand finds a brand that text names and that does not own s. sure is
@@ -142,24 +144,3 @@ func splitWords(text string) []string {
 func splitLabels(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '.' || r == '-' })
 }
-
-// isRandom spots a lower-case word that nobody could say, or that keeps switching between letters and digits.
-func isRandom(word string) bool {
-	run, longest, switches, rare := 0, 0, 0, 0
-	for i := range len(word) {
-		c := word[i]
-		if i > 0 && isDigit(c) != isDigit(word[i-1]) {
-			switches++
-		}
-		if run++; isDigit(c) || strings.IndexByte("aeiouy", c) >= 0 {
-			run = 0
-		}
-		if run > 0 && strings.IndexByte("jqxzvwk", c) >= 0 && run > 1 {
-			rare++
-		}
-		longest = max(longest, run)
-	}
-	return len(word) >= 5 && (switches >= 3 || longest >= 6 || (longest >= 4 && rare >= 2) || rare >= 3)
-}
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }

@@ -105,6 +105,13 @@ func (b *brand) weigh(claims []claim, p *page.Page, text string) (weight int) {
 	if weight >= claimedAt {
 		return weight
 	}
+	if b.opens(claims[0].text, p.URL.Hostname()) {
+		weight++
+	}
+	if rest := b.cut(text); countStems(rest, []string{"your \x00 account", "your \x00 password", "your \x00 wallet"}) > 0 &&
+		countStems(rest, []string{"suspend", "limited", "locked", "unusual", "verify", "confirm your", "expire", "on hold"}) > 0 {
+		weight++
+	}
 	for line := range strings.Lines(text) {
 		if _, notice, ok := strings.Cut(line, "©"); ok && b.cut(notice[:min(len(notice), 40)]) != "" {
 			weight++
@@ -119,6 +126,15 @@ func (b *brand) weigh(claims []claim, p *page.Page, text string) (weight int) {
 		weight++
 	}
 	return weight
+}
+
+// opens reports whether a lower-case title begins with the brand as its own part,
+// as in "Brand: a slogan", and does not go on to name the site that it is really on.
+func (b *brand) opens(title, host string) bool {
+	rest := b.cut(title)
+	end := strings.IndexAny(rest, ":|-–—·")
+	return end > 0 && b.isClaimed(strings.Replace(rest[:end], "\x00", strings.ToLower(b.names[0]), 1)) &&
+		!slices.Contains(splitWords(rest[end:]), siteOf(host).label)
 }
 
 // isClaimed reports whether lower-case text names the brand and says nothing else but "sign in".
@@ -146,7 +162,7 @@ func (b *brand) cut(text string) string {
 	return text
 }
 
-func endsInLetter(s string) bool { return s != "" && s[len(s)-1] >= 'a' && s[len(s)-1] <= 'z' }
+func endsInLetter(s string) bool { return s != "" && isLetter(s[len(s)-1]) }
 
 func onlyFormWords(text string) bool {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {

@@ -72,10 +72,10 @@ func miner(p *page.Page) string {
 var supportPatterns = sync.OnceValues(func() (alarm, call *regexp.Regexp) {
 	alarm = regexp.MustCompile(`(?:your|this) (?:\w+ )?(?:computer|pc|device|system|mac|iphone|windows|browser) (?:has been|is|was) (?:\w+ )?(?:blocked|locked|infected|compromised|disabled|hacked)` +
 		`|(?:do not|don['’]t) (?:close|restart|shut ?down|ignore|turn off)|(?:virus|trojan|spyware|malware|threats?) (?:alert|detected|found)` +
-		`|(?:error|code)\W{1,4}(?:0x|#)\s?\w{4,}|(?:security|critical) (?:alert|warning)|(?:is|are|being|been) stolen` +
+		`|(?:call|contact) (?:microsoft|apple|windows)\b|(?:error|code)\W{1,4}(?:0x|#)\s?\w{4,}|(?:security|critical) (?:alert|warning)|(?:is|are|being|been) stolen` +
 		`|(?:computer|pc) wurde (?:gesperrt|blockiert)|ordinateur (?:a été|est) (?:bloqué|infecté)|(?:ordenador|equipo|computadora) (?:ha sido|está) (?:bloquead|infectad)` +
 		`|ブロックされ|トロイの木馬|セキュリティ警告`)
-	call = regexp.MustCompile(`(?s)(?:call|contact|helpline|toll.free|support|rufen|appele|llame|電話|サポート).{0,80}?\d{2,4}\)?[-. ]+\d{2,4}[-. ]+\d{2,4}`)
+	call = regexp.MustCompile(`(?s)(?:call|contact|helpline|toll.free|support|rufen|appele|llame|電話|サポート).{0,80}?(?:\d[-.() ]{0,2}){7,}\d`)
 	return alarm, call
 })
 

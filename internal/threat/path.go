@@ -32,15 +32,18 @@ func (found *signs) inPath(s site, urlPath string) {
 		}
 		found.add(weight, true, named.names[0]+"'s name in its path")
 	}
-	found.add(2, countStems(text, words.signIn) > 0, "sign-in words in its path")
-	found.add(1, countStems(text, words.bait) > 0 && !article, "account words in its path")
+	// /account/login.php is how honest sites do it, so near the root these signs are one.
+	signIn := countStems(text, words.signIn) > 0
+	ordinary := article || (signIn && len(segments) <= 2)
+	found.add(2, signIn, "sign-in words in its path")
+	found.add(1, !ordinary && !signIn && countStems(text, words.bait) > 0, "account words in its path")
 	found.add(4, isInsideSoftware(segments, extension), "a page among the site's program files")
-	found.add(2, !article && slices.ContainsFunc(segments[:len(segments)-1], func(f string) bool { return words.assetFolders[f] }), "a page in a folder for assets")
+	found.add(2, !ordinary && slices.ContainsFunc(segments[:len(segments)-1], func(f string) bool { return words.assetFolders[f] }), "a page in a folder for assets")
 	found.add(3, slices.ContainsFunc(segments, isHash) && !article, "a folder named by a hash")
 	found.add(2, repeats(segments) && !article, "a repeated folder")
 	found.add(2, slices.ContainsFunc(segments, func(f string) bool { return f[0] == '.' && f != ".well-known" }), "a hidden folder")
-	found.add(2, slices.ContainsFunc(segments[:len(segments)-1], isDomainName), "another domain in its path")
-	found.add(1, !article && (extension == ".php" || strings.HasPrefix(segments[len(segments)-1], "index.")), "a bare script")
+	found.add(2, slices.ContainsFunc(segments, isDomainName) && extension != ".com", "another domain in its path")
+	found.add(1, !ordinary && (extension == ".php" || strings.HasPrefix(segments[len(segments)-1], "index.")), "a bare script")
 	found.add(1, !article && slices.ContainsFunc(names, func(f string) bool { return !isHash(f) && !strings.ContainsAny(f, "-_.") && isRandom(f) }), "a random-looking path")
 }
 

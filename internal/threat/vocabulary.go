@@ -18,7 +18,10 @@ func setOf(words string) wordSet {
 // wordLists are model-written.
 type wordLists struct {
 	// cheapSuffixes are free or nearly so, and lead the published tables of abuse.
-	cheapSuffixes wordSet
+	// mixedSuffixes are cheap too, but have many honest sites.
+	cheapSuffixes, mixedSuffixes wordSet
+	// dynamicDNS suffixes give out names for nothing, and honest ones seldom face the public.
+	dynamicDNS wordSet
 	// signIn and bait are stems that a lure puts in its address: to ask for an account, and to give a reason.
 	signIn, bait []string
 	// assetFolders hold a site's files, so a page in one was probably planted.
@@ -29,9 +32,12 @@ type wordLists struct {
 
 var vocabulary = sync.OnceValue(func() wordLists {
 	return wordLists{
-		cheapSuffixes: setOf(`tk ml ga cf gq top xyz icu cyou cfd sbs bond buzz click rest monster quest lol shop live vip
+		cheapSuffixes: setOf(`tk ml ga cf gq top xyz icu cyou cfd sbs bond buzz click rest monster quest lol vip
 			work win bid loan men stream download racing review date party trade gdn pw cc ws su cam beauty hair skin mom boats
-			autos lat zip mov support help link site online website space fun store club life asia ink qpon xin`),
+			autos lat zip mov qpon xin`),
+		mixedSuffixes: setOf(`shop live support help link site online website space fun store club life asia ink info biz cn`),
+		dynamicDNS: setOf(`duckdns.org ddns.net hopto.org zapto.org sytes.net no-ip.org servehttp.com myftp.org dynv6.net
+			freeddns.org ddnsfree.com dynu.net trycloudflare.com ngrok.io ngrok-free.app`),
 		signIn: strings.Fields(`login logon signin signon log-in sign-in verif validat authent webscr myaccount passw confirm
 			unlock suspend webmail connexion identifi acesso acceso anmeld recover`),
 		bait: strings.Fields(`secur account update upgrade billing invoice wallet refund payment banking mailbox support

@@ -81,7 +81,7 @@ func (l *List) Find(p Place) (Entry, bool) {
 	if e, ok := l.findHost("www."+bare, true); ok {
 		return e, true
 	}
-	for host := bare; strings.Contains(host, "."); _, host, _ = strings.Cut(host, ".") {
+	for host := bare; strings.ContainsAny(host, ".:"); _, host, _ = strings.Cut(host, ".") {
 		if e, ok := l.findHost(host, host == bare); ok {
 			return e, true
 		}
