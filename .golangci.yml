@@ -27,14 +27,13 @@ linters:
         only-commands-import-transports:
           files:
             - "!$test"
-            - "!**/internal/{cli,server,formapi,v1api,wire,dashboard,mcpserver,apidoc}/**"
+            - "!**/internal/{cli,server,formapi,v1api,wire,dashboard,apidoc}/**"
           deny:
             - pkg: sitelens/internal/server
             - pkg: sitelens/internal/formapi
             - pkg: sitelens/internal/v1api
             - pkg: sitelens/internal/wire
             - pkg: sitelens/internal/dashboard
-            - pkg: sitelens/internal/mcpserver
         adapters-import-no-service:
           files:
             - "!$test"

@@ -52,6 +52,8 @@ func (a *app) analysisCommand(cmd *cobra.Command, an analysis) *cobra.Command {
 		out         outputFlags
 		concurrency int
 	)
+	offered := settings[[]offeredAnalysis](a)
+	*offered = append(*offered, offeredAnalysis{cmd, an})
 	flagGroup(cmd.Flags(), "Input", func(f *pflag.FlagSet) {
 		in.declare(f, an.takesText)
 		f.IntVarP(&concurrency, "concurrency", "c", defaultConcurrency, "most inputs worked on at once")

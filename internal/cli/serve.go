@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
 
+	"sitelens/internal/apidoc"
 	"sitelens/internal/formapi"
 	"sitelens/internal/server"
 	"sitelens/internal/v1api"
@@ -124,6 +125,7 @@ func (a *app) site(localURL string) (*site, error) {
 	cfg := settings[serveSettings](a)
 	srv := server.New(server.Config{Logger: a.logger(), MaxRequests: cfg.maxRequests, Ready: db.Ping, Observe: a.metrics().Request})
 	s := &site{server: srv, form: formapi.New(srv, accounts, lookups), v1: v1api.New(srv, accounts, lookups), url: cfg.publicURL}
+	apidoc.Add(srv)
 	if s.url == "" {
 		s.url = localURL
 	}

@@ -19,7 +19,7 @@ func (a *app) commandGroups() []commandGroup {
 		{"Look at sites and texts", []*cobra.Command{
 			a.categorizeCommand(), a.technologiesCommand(),
 		}},
-		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.backupCommand(), a.restoreCommand()}},
+		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
 	}
 }

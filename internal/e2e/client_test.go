@@ -90,7 +90,9 @@ func (n *node) call(method, path, body string, headers ...string) reply {
 	if err != nil {
 		n.t.Errorf("%s %s: %v", method, path, err)
 	}
-	return reply{t: n.t, status: res.StatusCode, header: res.Header, body: string(data)}
+	r := reply{t: n.t, status: res.StatusCode, header: res.Header, body: string(data)}
+	checkAgainstOpenAPI(n.t, req, r)
+	return r
 }
 
 // reply is an HTTP response, or any JSON document.
