@@ -493,6 +493,7 @@ components:
             properties:
               kind: {type: string}
               detail: {type: string}
+              certain: {type: boolean, description: This alone justifies blocking.}
               source: {type: string, description: The list that names it.}
               listed: {type: string, description: The list's entry.}
               date: {type: string}

@@ -61,6 +61,7 @@ instead, set SITELENS_API_KEY.`,
 // backgroundFlags declares the flags of a process that runs jobs.
 func (a *app) backgroundFlags(flags *pflag.FlagSet) {
 	a.batchFlags(flags)
+	a.feedFlags(flags)
 	flagGroup(flags, "Server", func(f *pflag.FlagSet) {
 		f.StringVar(&settings[serveSettings](a).metricsListen, "metrics-listen", "", "`address` for Prometheus metrics and Go profiles, which take no key (default: off)")
 	})

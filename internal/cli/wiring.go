@@ -17,9 +17,9 @@ type commandGroup struct {
 func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Look at sites and texts", []*cobra.Command{
-			a.categorizeCommand(), a.technologiesCommand(),
+			a.categorizeCommand(), a.technologiesCommand(), a.checkCommand(),
 		}},
-		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
+		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.dataCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
 	}
 }
@@ -27,12 +27,15 @@ func (a *app) commandGroups() []commandGroup {
 // globalFlags declares the flags that every command takes.
 func (a *app) globalFlags(flags *pflag.FlagSet) {
 	a.coreFlags(flags)
+	a.sourceFlags(flags)
 }
 
 // layers lists what takes part in each categorization, the outermost first.
 // A builder returns a nil layer when it has nothing to add.
 func (a *app) layers() []func() (lookup.Layer, error) {
-	return []func() (lookup.Layer, error){}
+	return []func() (lookup.Layer, error){
+		a.threatLayer, // first, so that no override hides a threat
+	}
 }
 
 // routes lists what adds paths to the server.
@@ -40,6 +43,8 @@ func (a *app) routes() []func(*site) error {
 	return []func(*site) error{
 		a.accountRoutes,
 		a.technologyRoutes,
+		a.malwareRoutes,
+		a.feedRoutes,
 	}
 }
 
@@ -49,5 +54,7 @@ func (a *app) jobs() []func(ctx context.Context) error {
 		a.serveMetrics,
 		a.workQueues,
 		a.pruneHourly,
+		a.refreshSources,
+		a.rebuildFeed,
 	}
 }
