@@ -1,0 +1,1 @@
+"""Trains the clickbait and child-directed models of internal/adrisk."""
