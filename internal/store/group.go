@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// groupTimeout bounds one shared transaction, so that a database that stops
+// groupTimeout bounds one shared transaction, so that a PostgreSQL that stops
 // answering fails its callers instead of collecting them.
 const groupTimeout = 20 * time.Second
 
@@ -14,8 +14,9 @@ const groupTimeout = 20 * time.Second
 // disk. Those who arrive during a commit form the next group; a lone caller
 // waits for nobody.
 type Group[In, Out any] struct {
-	db    *DB
-	apply func(ctx context.Context, tx *Tx, in []In, out []Out) error
+	db         *DB
+	apply      func(ctx context.Context, tx *Tx, in []In, out []Out) error
+	statements statementCache // used by drain alone
 
 	mu      sync.Mutex
 	next    *groupRound[In, Out]
@@ -33,7 +34,7 @@ type groupRound[In, Out any] struct {
 // NewGroup returns a Group whose apply writes in and sets out[i] for each in[i].
 // An error from apply fails the whole group, so one item's refusal belongs in out.
 func NewGroup[In, Out any](db *DB, apply func(ctx context.Context, tx *Tx, in []In, out []Out) error) *Group[In, Out] {
-	return &Group[In, Out]{db: db, apply: apply}
+	return &Group[In, Out]{db: db, apply: apply, statements: statementCache{}}
 }
 
 // Do returns once item is committed or has failed. It cannot be cancelled,
@@ -97,9 +98,23 @@ func (g *Group[In, Out]) drain() {
 			return
 		}
 		round.out = make([]Out, len(round.in))
-		ctx, cancel := context.WithTimeout(context.Background(), groupTimeout)
-		round.err = g.db.Write(ctx, func(tx *Tx) error { return g.apply(ctx, tx, round.in, round.out) })
-		cancel()
+		round.err = g.commit(round)
 		close(round.done)
 	}
+}
+
+func (g *Group[In, Out]) commit(round *groupRound[In, Out]) error {
+	ctx := context.Background()
+	if g.db.engine.postgres {
+		ctx, cancel := context.WithTimeout(ctx, groupTimeout)
+		defer cancel()
+		return g.db.Write(ctx, func(tx *Tx) error { return g.apply(ctx, tx, round.in, round.out) })
+	}
+	// SQLite has its own limit on waiting, and a deadline would cost a goroutine for each statement.
+	g.statements.fill(ctx, g.db.engine.writer)
+	return g.db.Write(ctx, func(tx *Tx) error {
+		cached := preparedTx{tx: tx.tx, cache: g.statements}
+		tx.Queries = Queries{reader: cached, writer: cached}
+		return g.apply(ctx, tx, round.in, round.out)
+	})
 }
