@@ -18,7 +18,8 @@ func (a *app) technologies() (*techstack.Service, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &techstack.Service{Resolver: network.Resolver()}, nil
+		fingerprints, err := sourceHandle(a, techstack.Source())
+		return &techstack.Service{Fingerprints: fingerprints, Resolver: network.Resolver()}, err
 	})
 }
 

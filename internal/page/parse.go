@@ -26,7 +26,7 @@ func Parse(u *url.URL, html string) *Page {
 	r.labelFields()
 	p.noscript = r.noscript.String()
 	p.describe()
-	r.layout.divide(p)
+	r.divide(p)
 	p.Language = DetectLanguage(p.languageSample(), p.DeclaredLanguage)
 	return p
 }

@@ -57,7 +57,7 @@ func TestDetect(t *testing.T) {
 		{"a plugin's version is not the library's", onSite(`<script src="/libs/zoom/3.5.7/jquery.zoom.js"></script>`), "jQuery"},
 		{"name in a query string", onSite(`<script src="/ads/serve?topic=backbone.js"></script>`), ""},
 		{"name in a combiner's query", onSite(`<script src="/min/?f=js/backbone.js"></script>`), "Backbone.js, Underscore.js"},
-		{"name at the end of a hash", onSite(`<script src="/main.0b2ab9c3.js"></script>`), ""},
+		{"name at the end of a hash", onSite(`<script src="/app.51e7fac3.js"></script>`), ""},
 		{"another site's assets", onSite(`<link rel="stylesheet" href="https://other.example/wp-content/themes/a/style.css">` +
 			`<script src="//other.example/wp-includes/a.js"></script>`), "MySQL@50, PHP@50, WordPress@50"},
 		{"own assets after another's", onSite(`<link rel="stylesheet" href="https://other.example/wp-content/a.css">` +

@@ -72,7 +72,7 @@ func outsideQuery(address string, m match) bool {
 }
 
 // startsWord refuses a short name that is the tail of another word, as "c3.js"
-// is in "main.0b9c3.js" and "el-item" in "carousel-item". A long name is telling anywhere.
+// is in "app.51e7fac3.js" and "el-item" in "carousel-item". A long name is telling anywhere.
 func startsWord(text string, m match) bool {
 	const longName = 6
 	isWordByte := func(i int) bool { return text[i] >= 'a' && text[i] <= 'z' || text[i] >= '0' && text[i] <= '9' }
@@ -86,5 +86,6 @@ func startsWord(text string, m match) bool {
 // standsAlone refuses a match that begins or ends inside a longer word, as "format.com" does in "autoformat.compare".
 func standsAlone(text string, m match) bool {
 	isLetter := func(i int) bool { return i >= 0 && i < len(text) && text[i] >= 'a' && text[i] <= 'z' }
-	return !(isLetter(m.start-1) && isLetter(m.start)) && !(isLetter(m.end-1) && isLetter(m.end))
+	insideWord := func(i int) bool { return isLetter(i-1) && isLetter(i) }
+	return !insideWord(m.start) && !insideWord(m.end)
 }
