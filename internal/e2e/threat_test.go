@@ -120,3 +120,28 @@ func TestServePullsSources(t *testing.T) {
 		t.Error("a source's URL, which may hold a key, is shown")
 	}
 }
+
+func TestNoRealPageIsCalledMalicious(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	pages := testenv.Pages(t)
+	in.web.Replay(pages)
+	for source, file := range map[string]string{
+		"phishing": "phishing-database-domains-active-part2.txt", "phishtank": "phishtank-online-valid.sample.csv", "urlhaus": "urlhaus-recent.sample.csv",
+	} {
+		in.run("data", "import", source, testenv.Shared(t, "reference", "feeds", file))
+	}
+	var list strings.Builder
+	for _, p := range pages {
+		list.WriteString(p.URL + "\n")
+	}
+	verdicts := map[string]int{}
+	for _, row := range jsonLines(t, in.try(list.String(), "check", "--input", "-").stdout) {
+		if verdicts[row.at("verdict")]++; row.at("status") == "ok" {
+			row.has("verdict", "clean")
+		}
+	}
+	if t.Log(verdicts); verdicts["clean"] < len(pages)/2 {
+		t.Errorf("of %d pages: %v", len(pages), verdicts)
+	}
+}

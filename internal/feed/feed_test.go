@@ -85,6 +85,21 @@ func TestOutageEndsARebuildEarly(t *testing.T) {
 	}
 }
 
+func TestChangedLongListCostsOnlyItsNewNames(t *testing.T) {
+	resolver := testenv.NewResolver(t, resolveAll)
+	f := newFeed(t, storetest.SQLite(t), resolver, 0)
+	for _, n := range []int{30, 31} {
+		sourcestest.Import(t, f.cfg.Sources, "phishing", manyNames(n))
+		lists, err := f.cfg.Lists.Installed(t.Context())
+		testenv.Check(t, err)
+		testenv.Check(t, f.rebuildIfDue(t.Context(), lists))
+		f.cfg.Rate = 1 // makes the list a long one
+	}
+	if n := resolver.Queries.Load(); n != 31 || strings.Count(names(t, f), "n") != 31 {
+		t.Errorf("%d queries give %s", n, names(t, f))
+	}
+}
+
 func TestRateIsBounded(t *testing.T) {
 	f := newFeed(t, storetest.SQLite(t), testenv.NewResolver(t, resolveAll), 100)
 	sourcestest.Import(t, f.cfg.Sources, "phishing", manyNames(32))
@@ -127,8 +142,8 @@ func TestNodesShareOneRebuild(t *testing.T) {
 		testenv.Eventually(t, "the stale feed is rebuilt", func() bool { return names(t, one)+names(t, other) == "abab" })
 		sourcestest.Import(t, one.cfg.Sources, "phishing", "b.example\nc.example\n")
 		testenv.Eventually(t, "the feed follows the list", func() bool { return names(t, one)+names(t, other) == "bcbc" })
-		if n := resolver.Queries.Load(); n != 3 {
-			t.Errorf("%d queries for 3 names", n)
+		if n := resolver.Queries.Load(); n != 4 {
+			t.Errorf("%d queries for two rebuilds of two names", n)
 		}
 	})
 }

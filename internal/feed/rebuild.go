@@ -18,7 +18,9 @@ const (
 	rebuildTime = 4*time.Hour + 30*time.Minute
 	// The wait after a failed rebuild doubles between these. A changed list ends it.
 	firstRetry, lastRetry = 5 * time.Second, time.Hour
-	pollEvery             = time.Second
+	// quickSeconds is the length of a rebuild that is not worth shortening.
+	quickSeconds = 10
+	pollEvery    = time.Second
 )
 
 var (
@@ -127,7 +129,7 @@ func (f *Feed) Rebuild(ctx context.Context, progress Progress) (Summary, error) 
 	return f.rebuild(ctx, db, lists, old, true, progress)
 }
 
-// rebuild looks up all names, or else only those that old has no answer for.
+// rebuild looks up all names or, to save time, only those that old has no answer for.
 func (f *Feed) rebuild(ctx context.Context, db *store.DB, lists []threatlist.Installed, old *Edition, all bool, progress Progress) (Summary, error) {
 	var names []string
 	for _, list := range lists {
@@ -135,6 +137,7 @@ func (f *Feed) rebuild(ctx context.Context, db *store.DB, lists []threatlist.Ins
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
+	all = all || len(names) <= quickSeconds*f.cfg.Rate
 	rows := make([]sortedlines.Row, len(names))
 	var ask []*sortedlines.Row
 	for i, name := range names {

@@ -3,12 +3,14 @@ package rank
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,7 +44,7 @@ func convert(in *sources.Input) (data []byte, entries int, err error) {
 		previous = &List{} // ranks of two publishers do not compare
 	}
 	data, same, err := list.after(previous, in)
-	if same {
+	if same && entries > 0 {
 		data = in.Previous
 	}
 	return data, entries, err
@@ -54,7 +56,7 @@ func read(in *sources.Input, file io.Reader, rows []sortedlines.Row) (_ []sorted
 	kind = Tranco
 	for row, err := range table.Read(file,
 		table.Column{Names: []string{"domain", "origin", "host", "site"}, NeedsHeader: true},
-		table.Column{Names: []string{"GlobalRank", "rank"}},
+		table.Column{Names: []string{"rank", "GlobalRank"}},
 		table.Column{Names: []string{"RefSubNets"}, Optional: true},
 	) {
 		if bad, ok := errors.AsType[*table.RowError](err); ok {
@@ -63,12 +65,9 @@ func read(in *sources.Input, file io.Reader, rows []sortedlines.Row) (_ []sorted
 		} else if err != nil {
 			return nil, "", err
 		}
-		host, err := hostOf(row.Values[0])
-		n, rankErr := strconv.Atoi(row.Values[1])
-		if err == nil && (rankErr != nil || n < 1 || n >= padding) {
-			err = fmt.Errorf("the rank %.20q is not a number from 1", row.Values[1])
-		}
-		if err != nil {
+		host, hostErr := hostOf(row.Values[0])
+		n, rankErr := parseRank(row.Values[1])
+		if err := cmp.Or(hostErr, rankErr); err != nil {
 			in.Reject(row.Line-added, err)
 			continue
 		}
@@ -102,13 +101,29 @@ func hostOf(cell string) (string, error) {
 func withHeader(file io.Reader) (_ io.Reader, added int) {
 	r := bufio.NewReader(file)
 	head, _ := r.Peek(1024) // an error comes again when the rows are read
-	m := regexp.MustCompile(`^(\x{FEFF}?)\s*"?\d+"?\s*([,;\t|])`).FindSubmatch(head)
-	if m == nil {
+	m := regexp.MustCompile(`(?m)^\x{FEFF}?([,;\t]*) *"?\d+(?:\.0)?"? *([,;\t|])`).FindSubmatchIndex(head)
+	if m == nil || regexp.MustCompile(`(?i)domain"?\s*(?:[,;\t|]|$)`).Match(head[:m[0]]) {
 		return r, 0
 	}
-	header := "rank" + string(m[2]) + "domain\n"
-	_, _ = r.Discard(len(m[1])) // these bytes are in the buffer
-	return io.MultiReader(strings.NewReader(header), r), 1
+	// A title above the first row stays above the header.
+	start := string(head[:m[3]]) + "rank" + string(head[m[4]:m[5]]) + "domain\n"
+	_, _ = r.Discard(m[2]) // these bytes are in the buffer
+	return io.MultiReader(strings.NewReader(start), r), 1
+}
+
+// parseRank also reads a number as a spreadsheet shows it: 1,500 or 1.500 or 1500.0.
+func parseRank(cell string) (int, error) {
+	n, err := strconv.Atoi(cell)
+	if err != nil {
+		groups := strings.FieldsFunc(strings.TrimSuffix(cell, ".0"), func(r rune) bool { return strings.ContainsRune(",. \u00a0\u202f", r) })
+		if len(groups) > 0 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+			n, err = strconv.Atoi(strings.Join(groups, ""))
+		}
+	}
+	if err != nil || n < 1 || n >= padding {
+		return 0, fmt.Errorf("the rank %.20q is not a whole number from 1", cell)
+	}
+	return n, nil
 }
 
 // after writes l with the history of previous, and reports whether their ranks are the same.

@@ -30,6 +30,7 @@ func TestFormats(t *testing.T) {
 		"GlobalRank,TldRank,Domain,TLD,RefSubNets,RefIPs,IDN_Domain\n1,1,a.example,example,9,9,a.example\n1000,2,xn--bcher-kva.example,example,8,8,bücher.example\n": Majestic,
 		"1,a.example\r\n1000,bücher.example\r\n":                                          Tranco,
 		"\uFEFF1;A.example\n\n1000;BÜCHER.example.\n":                                     Tranco,
+		"Top sites\n\n,1.0,a.example\n,\"1,000\",bücher.example\n":                        Tranco,
 		"Top sites\nRank\tDomain\n1\ta.example\n1000\tbücher.example":                     Tranco,
 		"origin,rank\nhttps://www.bücher.example,1000\nhttp://bücher.example:8080,5000\n": CrUX,
 	} {

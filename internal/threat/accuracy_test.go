@@ -3,6 +3,7 @@ package threat
 import (
 	"hash/crc32"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 
@@ -75,4 +76,20 @@ func BenchmarkEvidence(b *testing.B) {
 			}
 		})
 	}
+}
+
+// Popular domains are a harder test than the benign URLs: many are brands' lesser domains.
+func TestPopularHostsAreNotLookalikes(t *testing.T) {
+	data, err := os.ReadFile(testenv.Shared(t, "reference", "rank", "tranco-top-10k.sample.csv"))
+	testenv.Check(t, err)
+	lines, suspicious := strings.Fields(string(data)), 0
+	for _, line := range lines {
+		_, host, _ := strings.Cut(line, ",")
+		if finding, ok := InAddress(&url.URL{Host: host}); finding.Certain {
+			t.Error(finding.Detail)
+		} else if ok {
+			suspicious++
+		}
+	}
+	t.Logf("%d of %d popular domains are called suspicious", suspicious, len(lines))
 }

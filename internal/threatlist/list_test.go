@@ -1,10 +1,12 @@
 package threatlist
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"sitelens/internal/sortedlines"
 	"sitelens/internal/sources"
 	"sitelens/internal/sources/sourcestest"
 	"sitelens/internal/testenv"
@@ -137,4 +139,21 @@ func FuzzEntry(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkFind looks for an unlisted page among 500,000 names.
+func BenchmarkFind(b *testing.B) {
+	var rows []sortedlines.Row
+	for i := range 500_000 {
+		rows = appendRows(rows, Place{Host: fmt.Sprintf("n%x.example", i*2654435761%(1<<32))}, "")
+	}
+	list := &List{}
+	list.rows, _ = sortedlines.Build(rows)
+	places := make([]Place, 4096)
+	for i := range places {
+		places[i] = Place{Host: fmt.Sprintf("www.n%xz.example", i*40503), Path: "/news/today"}
+	}
+	for i := 0; b.Loop(); i++ {
+		list.Find(places[i%len(places)])
+	}
 }
