@@ -13,13 +13,20 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
+// Only largeBodies pages at a time are read past usualBodyBytes, or a thousand
+// endless ones would take gigabytes.
+const (
+	usualBodyBytes = 1 << 20
+	largeBodies    = 32
+)
+
 var (
 	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 )
 
 // readBody keeps what arrived before a limit or a broken connection ended the body.
-func (res *Response) readBody(reply *http.Response) error {
+func (f *Fetcher) readBody(res *Response, reply *http.Response) error {
 	contentType := reply.Header.Get("Content-Type")
 	res.MediaType = mediaType(contentType)
 	if res.MediaType != "" && !isReadable(res.MediaType) {
@@ -27,9 +34,13 @@ func (res *Response) readBody(reply *http.Response) error {
 	}
 
 	buf := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buf)
+	defer func() {
+		if buf.Len() < usualBodyBytes {
+			buffers.Put(buf)
+		}
+	}()
 	buf.Reset()
-	err := unpack(buf, reply)
+	err := f.unpack(buf, reply)
 	if err != nil && buf.Len() == 0 {
 		return err
 	}
@@ -58,7 +69,7 @@ func (res *Response) unsupported() error {
 	return &Error{Reason: UnsupportedType, Detail: "this is " + res.MediaType}
 }
 
-func unpack(dst *bytes.Buffer, reply *http.Response) error {
+func (f *Fetcher) unpack(dst *bytes.Buffer, reply *http.Response) error {
 	// The outer limit ends a stream that unpacks to nothing, however long it is.
 	src := io.LimitReader(reply.Body, 2*MaxBodyBytes)
 	var err error
@@ -73,7 +84,13 @@ func unpack(dst *bytes.Buffer, reply *http.Response) error {
 		src = brotli.NewReader(src)
 	}
 	if err == nil {
-		_, err = dst.ReadFrom(io.LimitReader(src, MaxBodyBytes))
+		_, err = dst.ReadFrom(io.LimitReader(src, usualBodyBytes))
+	}
+	if err == nil && dst.Len() == usualBodyBytes {
+		if err = f.large.Acquire(reply.Request.Context(), 1); err == nil {
+			defer f.large.Release(1)
+			_, err = dst.ReadFrom(io.LimitReader(src, MaxBodyBytes-usualBodyBytes))
+		}
 	}
 	if err == nil || err == io.EOF { //nolint:errorlint // an empty body
 		return nil

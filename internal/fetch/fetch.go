@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"golang.org/x/net/publicsuffix"
+	"golang.org/x/sync/semaphore"
 
 	"sitelens/internal/page"
 	"sitelens/internal/weburl"
@@ -51,13 +52,17 @@ type Fetcher struct {
 	cfg    Config
 	hosts  *hostLimiter
 	robots *robotsCache
+	large  *semaphore.Weighted
 }
 
 // New returns a Fetcher. The client must not follow redirects.
 func New(client *http.Client, cfg Config) *Fetcher {
 	cfg.UserAgent = cmp.Or(cfg.UserAgent, DefaultUserAgent)
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
-	return &Fetcher{client: client, cfg: cfg, hosts: newHostLimiter(cmp.Or(cfg.PerHost, DefaultPerHost)), robots: newRobotsCache()}
+	return &Fetcher{
+		client: client, cfg: cfg, hosts: newHostLimiter(cmp.Or(cfg.PerHost, DefaultPerHost)),
+		robots: newRobotsCache(), large: semaphore.NewWeighted(largeBodies),
+	}
 }
 
 // Hop is one response on the way to a page.
@@ -190,7 +195,7 @@ func (f *Fetcher) hop(ctx context.Context, u *url.URL, earlier []Hop, opts Optio
 		}
 		return res, next, nil
 	}
-	if err := res.readBody(reply); err != nil || opts.Raw {
+	if err := f.readBody(res, reply); err != nil || opts.Raw {
 		return res, nil, err
 	}
 	if res.MediaType == "text/html" || res.MediaType == "application/xhtml+xml" {

@@ -182,3 +182,12 @@ func FuzzRobots(f *testing.F) {
 		}
 	})
 }
+
+func TestSavedPagesDecodeWithoutTheirHeader(t *testing.T) {
+	for _, p := range testenv.Pages(t) {
+		declared := p.Encoding == "utf-8" || strings.Contains(string(p.Body), "charset=")
+		if declared && Decode(p.Body, "") != strings.TrimPrefix(p.HTML(), "\uFEFF") {
+			t.Errorf("%s (%s) is misread", p.File, p.Encoding)
+		}
+	}
+}

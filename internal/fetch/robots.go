@@ -25,7 +25,7 @@ type robotsCache = otter.Cache[string, []robotsRule]
 
 func newRobotsCache() *robotsCache {
 	return otter.Must(&otter.Options[string, []robotsRule]{
-		MaximumWeight:    100_000,                                                                     // rules
+		MaximumWeight:    100_000, // rules
 		Weigher:          func(_ string, rules []robotsRule) uint32 { return uint32(len(rules)) + 4 },
 		ExpiryCalculator: otter.ExpiryWriting[string, []robotsRule](time.Hour),
 	})
