@@ -165,6 +165,9 @@ func (a *app) lookups() (*lookup.Service, error) {
 		if cfg.Fetcher, err = a.fetcher(); err != nil {
 			return nil, err
 		}
+		if cfg.Rendering, err = a.rendering(); err != nil {
+			return nil, err
+		}
 		if cfg.Model, err = a.model(); err != nil {
 			return nil, err
 		}

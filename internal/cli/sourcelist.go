@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"sitelens/internal/adscore"
 	"sitelens/internal/rank"
 	"sitelens/internal/sources"
 	"sitelens/internal/techstack"
@@ -8,6 +9,7 @@ import (
 
 // registerSources lists the data sources besides the threat lists.
 func registerSources(m *sources.Manager) {
+	sources.Register(m, adscore.Source())
 	sources.Register(m, rank.Source())
 	sources.Register(m, techstack.Source())
 }

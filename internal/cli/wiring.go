@@ -18,6 +18,7 @@ func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Look at sites and texts", []*cobra.Command{
 			a.categorizeCommand(), a.technologiesCommand(), a.checkCommand(),
+			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(),
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.dataCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
@@ -28,6 +29,7 @@ func (a *app) commandGroups() []commandGroup {
 func (a *app) globalFlags(flags *pflag.FlagSet) {
 	a.coreFlags(flags)
 	a.sourceFlags(flags)
+	a.renderFlags(flags)
 }
 
 // layers lists what takes part in each categorization, the outermost first.
@@ -43,6 +45,7 @@ func (a *app) routes() []func(*site) error {
 	return []func(*site) error{
 		a.accountRoutes,
 		a.technologyRoutes,
+		a.adScoreRoutes,
 		a.malwareRoutes,
 		a.feedRoutes,
 	}

@@ -73,7 +73,7 @@ func Analyse[T any](ctx context.Context, v *Visit, kind string, analyse func(con
 		return value, Freshness{Updated: time.Now()}, err
 	}
 
-	key := answerKey(sha256.Sum256([]byte(kind + "\n" + s.cfg.Model.Version() + "\n" + v.Target.Key())))
+	key := answerKey(sha256.Sum256([]byte(kind + "\n" + s.cfg.Model.Version() + s.cfg.Rendering.key() + "\n" + v.Target.Key())))
 	flight := string(key[:])
 	if v.Refresh {
 		flight += "refresh"

@@ -27,7 +27,7 @@ type recentDocument struct {
 	added time.Time
 }
 
-func (r *recentDocument) size() int { return len(r.doc.Response.Body) + 8<<10 }
+func (r *recentDocument) size() int { return max(len(r.doc.Response.Body), len(r.doc.HTML)) + 8<<10 }
 
 func newRecentDocuments() *recentDocuments {
 	return &recentDocuments{byKey: map[string]*recentDocument{}}

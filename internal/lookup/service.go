@@ -24,6 +24,8 @@ const DefaultCacheAge = 7 * 24 * time.Hour
 type Config struct {
 	Model   *classify.Model
 	Fetcher *fetch.Fetcher
+	// Rendering says which pages go through a browser.
+	Rendering Rendering
 	// Store keeps answers across restarts and nodes. Nil keeps them in memory only.
 	Store Store
 	// CacheAge is how long an answer is reused. A long one serves categories

@@ -40,6 +40,7 @@ type Document struct {
 	*page.Page
 	Verdict  page.Verdict
 	Response *fetch.Response // nil for a caller's text or markup
+	Browsed  *page.Browsed   // nil unless Page is what a browser made of Response
 }
 
 // Visit is one Request being answered. It is safe for concurrent use.
@@ -146,7 +147,7 @@ func (s *Service) fetchShared(ctx context.Context, target weburl.Target, opts fe
 			}
 			return nil, fetchFailure(err)
 		}
-		doc := &Document{Page: res.Page, Response: res, Verdict: res.Page.Judge(res.Status, res.Header)}
+		doc := s.document(ctx, res, opts)
 		s.cfg.Observe("fetch", string(doc.Verdict.State))
 		if failure := doc.failure(); s.cfg.CacheAge > 0 && (failure == nil || !failure.Retryable) {
 			s.documents.put(key, doc)

@@ -61,6 +61,8 @@ type Config struct {
 type Browser struct {
 	cfg   Config
 	slots chan struct{}
+	open  context.Context // ends on Close
+	close context.CancelFunc
 }
 
 // New finds the browser's program, and starts nothing.
@@ -70,7 +72,18 @@ func New(cfg Config) (*Browser, error) {
 		return nil, err
 	}
 	cfg.UserAgent, cfg.Timeout = cmp.Or(cfg.UserAgent, fetch.DefaultUserAgent), cmp.Or(cfg.Timeout, DefaultTimeout)
-	return &Browser{cfg: cfg, slots: make(chan struct{}, cmp.Or(cfg.Pages, DefaultPages))}, nil
+	b := &Browser{cfg: cfg, slots: make(chan struct{}, cmp.Or(cfg.Pages, DefaultPages))}
+	b.open, b.close = context.WithCancel(context.Background())
+	return b, nil
+}
+
+// Close ends the pages that are open, and waits until their processes and files are gone. Call it once.
+func (b *Browser) Close() error {
+	b.close()
+	for range cap(b.slots) {
+		b.slots <- struct{}{}
+	}
+	return nil
 }
 
 func find(path string) (string, error) {
@@ -96,6 +109,8 @@ func (b *Browser) Render(ctx context.Context, res *fetch.Response, referrer stri
 		defer func() { <-b.slots }()
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
+	case <-b.open.Done():
+		return nil, nil, b.open.Err()
 	}
 	// chromedp makes and removes the profile. This folder takes whatever else the browser writes.
 	home, err := os.MkdirTemp("", "sitelens")
@@ -106,6 +121,7 @@ func (b *Browser) Render(ctx context.Context, res *fetch.Response, referrer stri
 
 	ctx, cancel := context.WithTimeout(ctx, b.cfg.Timeout)
 	defer cancel()
+	defer context.AfterFunc(b.open, cancel)()
 	ctx, stop := chromedp.NewExecAllocator(ctx, b.options(home)...)
 	defer stop() // kills the browser and waits for it
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))

@@ -7,11 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"net"
+	"strings"
 	"time"
 
 	"sitelens/internal/lookup"
 	"sitelens/internal/sources"
 	"sitelens/internal/techdetect"
+	"sitelens/internal/weburl"
 )
 
 // Source defines the fingerprint set that replaces the built-in one once installed.
@@ -96,6 +98,15 @@ func (s *Service) report(ctx context.Context, d *techdetect.Detector, doc *looku
 			report.Website[hop.URL.Scheme+"://"+hop.URL.Host+hop.URL.EscapedPath()] = Answer{hop.Status}
 		}
 		in.DNS, report.DNSChecked = s.records(ctx, doc.Response.Hops[0].URL.Hostname())
+	}
+	if seen := doc.Browsed; seen != nil {
+		in.Rendered = techdetect.Rendered{Globals: seen.Globals, ScriptURLs: seen.ScriptURLs, Cookies: map[string]string{}}
+		for _, c := range seen.Cookies {
+			// Another site's cookies tell of its technologies, not this one's.
+			if weburl.Registrable(strings.TrimPrefix(c.Domain, ".")) == weburl.Registrable(doc.URL.Hostname()) {
+				in.Rendered.Cookies[c.Name] = c.Value
+			}
+		}
 	}
 	report.Technologies = d.Detect(in)
 	return report

@@ -1,0 +1,72 @@
+package adscore
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"sitelens/internal/adrisk"
+	"sitelens/internal/fetch"
+	"sitelens/internal/lookup"
+	"sitelens/internal/sources"
+	"sitelens/internal/weburl"
+)
+
+// How a visitor from a paid social link arrives.
+const (
+	paidReferrer = "https://l.facebook.com/"
+	paidQuery    = "utm_source=facebook&utm_medium=cpc&utm_campaign=sitelens"
+)
+
+// MFA scores a page. For one that it fetched, it also reads ads.txt and visits the page as a paid visitor.
+func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.Freshness, error) {
+	var list sources.Copy[List]
+	if s.List != nil {
+		var err error
+		if list, err = s.List.Get(ctx); err != nil && !errors.Is(err, sources.ErrMissing) {
+			return adrisk.MFA{}, lookup.Freshness{}, err
+		}
+	}
+	return analyse(ctx, v, "mfa/"+adrisk.Version+"/"+list.Version, func(ctx context.Context, doc *lookup.Document) adrisk.MFA {
+		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL)}
+		var wg sync.WaitGroup
+		if v.Fetches() {
+			wg.Go(func() { in.AdsTxt = s.adsTxt(ctx, doc.Response.URL) })
+			wg.Go(func() { comparePaid(ctx, v, doc, &in) })
+		}
+		wg.Wait()
+		return adrisk.ScoreMFA(in)
+	})
+}
+
+func comparePaid(ctx context.Context, v *lookup.Visit, doc *lookup.Document, in *adrisk.MFAInput) {
+	ctx, cancel := aside(ctx, pageTimeout)
+	defer cancel()
+	// A rendered page has more slots than any markup, so the two must have been read alike.
+	if paid, err := v.Referred(ctx, doc, paidReferrer, paidQuery); err == nil && (paid.Browsed == nil) == (doc.Browsed == nil) {
+		in.Paid, in.PaidBrowsed = paid.Page, paid.Browsed
+	}
+}
+
+// adsTxt returns nil if it cannot tell, and zero counts if the site has no such file.
+// The file belongs on the root domain, though a subdomain may have its own.
+func (s *Service) adsTxt(ctx context.Context, page *url.URL) *adrisk.AdsTxt {
+	ctx, cancel := aside(ctx, fileTimeout)
+	defer cancel()
+	hosts := []string{page.Host}
+	if root := weburl.Registrable(page.Hostname()); root != page.Hostname() && page.Port() == "" {
+		hosts = append(hosts, root)
+	}
+	for _, host := range hosts {
+		res, err := s.Fetcher.Get(ctx, weburl.Target{URL: &url.URL{Scheme: page.Scheme, Host: host, Path: "/ads.txt"}}, fetch.Options{Raw: true, Further: true})
+		if err != nil || res.Status != http.StatusOK && res.Status != http.StatusNotFound {
+			return nil
+		}
+		if counts := adrisk.ReadAdsTxt(res.Body); counts != (adrisk.AdsTxt{}) {
+			return &counts
+		}
+	}
+	return &adrisk.AdsTxt{}
+}
