@@ -37,7 +37,7 @@ linters:
         adapters-import-no-service:
           files:
             - "!$test"
-            - "**/internal/{egress,fetch,store,llm,domaindb,browser,metrics}/**"
+            - "**/internal/{egress,fetch,store,llm,domaindb,render,metrics}/**"
           deny:
             - pkg: sitelens/internal/lookup
             - pkg: sitelens/internal/account

@@ -16,6 +16,7 @@ security:
 tags:
   - name: Categories
   - name: Sites
+  - name: Advertising
   - name: Threats
   - name: Batches
   - name: Account
@@ -81,6 +82,75 @@ paths:
           description: What was found.
           content: {application/json: {schema: {$ref: "#/components/schemas/Technologies"}}}
         default: {$ref: "#/components/responses/Error"}
+
+  /api/audience/segment.php:
+    post:
+      operationId: audience
+      tags: [Advertising]
+      summary: Describe a page's likely audience
+      description: Costs 1 credit.
+      security: []
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/AudienceForm"}}}
+      responses:
+        "200":
+          description: The result and its evidence.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Audience"}}}
+        default: {$ref: "#/components/responses/FormError"}
+  /api/audience/filters.php:
+    get:
+      operationId: audienceVocabulary
+      tags: [Advertising]
+      summary: List the audience vocabulary
+      description: Needs no key. `/audience-segmentation-taxonomy.php` shows the same as a page.
+      security: []
+      responses:
+        "200":
+          description: The vocabulary.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [vocab_version, fields, status]
+                properties:
+                  vocab_version: {type: string}
+                  fields: &lists {type: object, additionalProperties: &strings {type: array, items: {type: string}}, description: The codes of each field.}
+                  labels: &labels {type: object, additionalProperties: {type: string}, description: Each code's label.}
+                  iab_audience_ids: {<<: *lists, description: Each code's ids in IAB Audience Taxonomy 1.1.}
+                  withheld: {<<: *strings, description: Sensitive codes that are never returned.}
+                  status: {type: integer}
+        default: {$ref: "#/components/responses/FormError"}
+  /api/mfa/score.php:
+    post:
+      operationId: mfa
+      tags: [Advertising]
+      summary: Score made-for-advertising risk
+      description: Costs 1 credit.
+      security: []
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/PageForm"}}}
+      responses:
+        "200":
+          description: The result and its evidence.
+          content: {application/json: {schema: {$ref: "#/components/schemas/MFA"}}}
+        default: {$ref: "#/components/responses/FormError"}
+  /api/coppa/score.php:
+    post:
+      operationId: coppa
+      tags: [Advertising]
+      summary: Score children's privacy risk
+      description: Costs 1 credit.
+      security: []
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/PageForm"}}}
+      responses:
+        "200":
+          description: The result and its evidence.
+          content: {application/json: {schema: {$ref: "#/components/schemas/COPPA"}}}
+        default: {$ref: "#/components/responses/FormError"}
 
   /api/database/:
     get:
@@ -397,7 +467,7 @@ components:
         categories: &categories {type: array, items: {$ref: "#/components/schemas/Category"}, description: IAB v3.}
         language: &language {type: [string, "null"], description: ISO 639-1.}
         domain: {type: [string, "null"], description: Null for a text.}
-        explanation: {type: object, additionalProperties: &strings {type: array, items: {type: string}}, description: "With `explain=1`: the phrases behind each category name."}
+        explanation: {<<: *lists, description: "With `explain=1`: the phrases behind each category name."}
         malware: &malware {type: string, description: "The threat report in prose. It begins with \"No\" only when a list was searched and nothing was found."}
         threat: {$ref: "#/components/schemas/Threat"}
         meta: {$ref: "#/components/schemas/Meta"}
@@ -471,6 +541,118 @@ components:
           items: {type: object, required: [id, slug, name], properties: {id: {type: integer}, slug: {type: string}, name: {type: string}}}
         rootPath: {type: boolean, description: Found on the site's front page.}
         evidence: {type: string}
+
+    PageForm:
+      type: object
+      required: [api_key, query]
+      properties: &pageForm
+        api_key: {type: string}
+        query: {type: string, description: A URL or bare host.}
+        html: *html
+        refresh: *refresh
+
+    AudienceForm:
+      type: object
+      required: [api_key, query]
+      properties:
+        <<: *pageForm
+        format: {type: string, enum: [structured, legacy], description: "`structured` gives codes. The default gives labels in their place."}
+
+    Audience:
+      type: object
+      required: [url, vocab_version, audience_type, demographics, b2b, interests, purchase_intent, personas, content_context, status]
+      properties:
+        <<: &scoreEnvelope
+          <<: *formEnvelope
+          url: {type: string}
+          meta: {$ref: "#/components/schemas/Meta"}
+        vocab_version: {type: string}
+        audience_type: *text
+        demographics:
+          type: object
+          properties:
+            age_bracket: *strings
+            gender_skew: *text
+            income_level: *text
+            education_level: *text
+            life_stage: *strings
+            household_composition: *text
+            employment_status: *text
+            home_ownership: *text
+            urbanicity: *text
+            confidence: &level {type: string, enum: [low, medium, high]}
+        b2b:
+          type: object
+          properties: {company_size_employees: *text, seniority: *strings, job_function: *strings, industry: *strings, confidence: *level}
+        interests: {type: object, properties: {tier1: *strings, tier2: *strings, confidence: *level}}
+        purchase_intent: {type: object, properties: {codes: *strings, confidence: *level}}
+        personas:
+          type: array
+          items: {type: object, properties: {persona: {type: string}, mapped_from: {type: string}, source: {type: string}}}
+        content_context: {type: object, properties: {content_type: *text, reading_level: *text, price_signals: *text}}
+        labels: *labels
+        evidence:
+          type: array
+          items: {type: object, properties: {field: {type: string}, code: {type: string}, label: {type: string}, reason: {type: string}}}
+
+    MFA:
+      type: object
+      required: [url, mfa_score, mfa_risk, signals, ad_technologies_detected, status]
+      properties:
+        <<: *scoreEnvelope
+        mfa_score: *percent
+        mfa_risk: {type: string, enum: [CLEAN, LOW RISK, MODERATE, HIGH, VERY HIGH], description: "Up to 25, 45, 65, 85 and 100."}
+        signals:
+          type: object
+          properties:
+            ad_script_count: {type: integer}
+            header_bidding_bidders: {type: integer}
+            ad_slot_count: {type: integer}
+            ad_to_content_ratio: {type: number}
+            ad_to_content_ratio_source: {type: string}
+            content_word_count: {type: integer}
+            clickbait_score: {type: number}
+            trustworthiness_score: {type: number}
+            mfa_llm_likelihood: {type: number}
+            mfa_llm_likelihood_source: {type: string}
+            content_originality: {type: string}
+            publicly_flagged_mfa: {<<: *text, description: The operator's list that names the site.}
+            monetization_observed: {type: boolean}
+            ad_refresh_seconds: &count {type: [integer, "null"]}
+            paid_visitor_ad_slot_count: *count
+            ads_txt: {type: [object, "null"], properties: {direct: {type: integer}, resellers: {type: integer}}}
+        ad_technologies_detected: *strings
+        traits:
+          type: array
+          items:
+            type: object
+            properties: {name: {type: string}, score: {type: integer}, max: {type: integer}, present: {type: boolean}, decisive: {type: boolean}, evidence: *strings}
+
+    COPPA:
+      type: object
+      required: [url, coppa_risk_score, risk_level, sub_scores, classification, status]
+      properties:
+        <<: *scoreEnvelope
+        coppa_risk_score: *percent
+        risk_level: {type: string, enum: [LOW, MEDIUM, HIGH, CRITICAL], description: "Up to 30, 55, 80 and 100."}
+        sub_scores:
+          type: object
+          required: [child_directed_content, personal_data_collection, tracking_identifiers, privacy_controls_absent, content_appropriateness]
+          properties:
+            child_directed_content: &part {$ref: "#/components/schemas/SubScore"}
+            personal_data_collection: *part
+            tracking_identifiers: *part
+            privacy_controls_absent: *part
+            content_appropriateness: *part
+        classification: {type: object, properties: {is_child_directed: {type: boolean}, confidence: *chance}}
+
+    SubScore:
+      type: object
+      required: [score, max, signals]
+      properties:
+        score: {type: integer}
+        max: {type: integer}
+        signals: {<<: *strings, description: "Each is written `signal: value`."}
 
     MalwareOnly:
       type: object

@@ -68,6 +68,10 @@ func features() []feature {
 	return []feature{
 		{name: "categorize", command: []string{"categorize"}, form: []string{urlEndpoint, "data_type", "url"}, v1: "/v1/categorize", batch: true},
 		{name: "technologies", command: []string{"technologies"}, v1: "/v1/technologies"},
+		{name: "check", command: []string{"check"}, form: []string{urlEndpoint, "data_type", "url", "expanded_categories", "malware_social_engineering_malicious_software_detection"}},
+		{name: "audience", command: []string{"audience"}, form: []string{"/api/audience/segment.php", "format", "structured"}},
+		{name: "mfa", command: []string{"mfa"}, form: []string{"/api/mfa/score.php"}},
+		{name: "coppa", command: []string{"coppa"}, form: []string{"/api/coppa/score.php"}},
 	}
 }
 
