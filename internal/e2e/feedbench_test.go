@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/miekg/dns"
+	"golang.org/x/net/dns/dnsmessage"
 
 	"sitelens/internal/testenv"
 )
@@ -17,11 +17,11 @@ import (
 // BenchmarkFeedRebuild rebuilds 500,000 names with no rate limit. A tenth of them do not exist.
 func BenchmarkFeedRebuild(b *testing.B) {
 	in := newInstall(b)
-	resolver := testenv.NewResolver(b, func(name string) int {
+	resolver := testenv.NewResolver(b, func(name string) dnsmessage.RCode {
 		if strings.HasPrefix(name, "n7") {
-			return dns.RcodeNameError
+			return dnsmessage.RCodeNameError
 		}
-		return dns.RcodeSuccess
+		return dnsmessage.RCodeSuccess
 	})
 	var list strings.Builder
 	for i := range 500_000 {

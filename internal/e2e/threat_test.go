@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/miekg/dns"
+	"golang.org/x/net/dns/dnsmessage"
 
 	"sitelens/internal/testenv"
 )
@@ -70,11 +70,11 @@ func TestThreatDetection(t *testing.T) {
 func TestPhishingFeed(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t)
-	resolver := testenv.NewResolver(t, func(name string) int {
+	resolver := testenv.NewResolver(t, func(name string) dnsmessage.RCode {
 		if name == "gone.example" {
-			return dns.RcodeNameError
+			return dnsmessage.RCodeNameError
 		}
-		return dns.RcodeSuccess
+		return dnsmessage.RCodeSuccess
 	})
 	n := in.serve("--resolver", resolver.Addr)
 	n.get(feedPath+operatorKey).expect(503, "reason", "feed_not_built", "classification", "the phishing feed has not been built yet: no threat list*")

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/miekg/dns"
+	"golang.org/x/net/dns/dnsmessage"
 
 	"sitelens/internal/egress"
 	"sitelens/internal/sources/sourcestest"
@@ -40,32 +39,36 @@ func names(t *testing.T, f *Feed) string {
 	return strings.NewReplacer("domain,category,dns_status\n", "", ".example,phishing/malware,resolves\n", "").Replace(csv.String())
 }
 
-func resolveAll(string) int { return dns.RcodeSuccess }
+func resolveAll(string) dnsmessage.RCode { return dnsmessage.RCodeSuccess }
 
 func TestDNSTrouble(t *testing.T) {
-	var rcodes atomic.Pointer[map[byte]int]
-	resolver := testenv.NewResolver(t, func(name string) int { return (*rcodes.Load())[name[0]] })
-	f := newFeed(t, storetest.SQLite(t), resolver, 0)
-	sourcestest.Import(t, f.cfg.Sources, "phishing", "a.example\nb.example\nc.example\nd.example\n")
-	const gone, failing = dns.RcodeNameError, dns.RcodeServerFailure
-	for i, step := range []struct {
-		rcodes map[byte]int
+	type codes map[byte]dnsmessage.RCode // by a name's first letter
+	const gone, failing = dnsmessage.RCodeNameError, dnsmessage.RCodeServerFailure
+	db := storetest.SQLite(t)
+	var f *Feed
+	rebuild := func(t *testing.T, want string, wantErr error) {
+		if _, err := f.Rebuild(t.Context(), nil); !errors.Is(err, wantErr) || names(t, f) != want {
+			t.Fatalf("the feed is %q, with %v", names(t, f), err)
+		}
+	}
+	for _, step := range []struct {
+		name   string
+		rcodes codes
 		want   string
 		err    error
 	}{
-		{map[byte]int{'a': failing, 'b': failing, 'c': failing, 'd': failing}, "not built", errOutage},
-		{map[byte]int{'d': gone}, "abc", nil},
-		{map[byte]int{'a': gone, 'b': failing, 'd': failing}, "bc", nil},
-		{map[byte]int{'a': gone, 'b': gone, 'c': gone, 'd': gone}, "bc", errEmpty},
-		{nil, "bc", errOutage},
+		{"no answers yet", codes{'a': failing, 'b': failing, 'c': failing, 'd': failing}, "not built", errOutage},
+		{"first build", codes{'d': gone}, "abc", nil},
+		{"one gone, two failing", codes{'a': gone, 'b': failing, 'd': failing}, "bc", nil},
+		{"all denied", codes{'a': gone, 'b': gone, 'c': gone, 'd': gone}, "bc", errEmpty},
 	} {
-		if rcodes.Store(&step.rcodes); step.rcodes == nil {
-			resolver.Stop()
-		}
-		if _, err := f.Rebuild(t.Context(), nil); !errors.Is(err, step.err) || names(t, f) != step.want {
-			t.Fatalf("step %d: the feed is %q, with %v", i, names(t, f), err)
-		}
+		t.Run(step.name, func(t *testing.T) {
+			f = newFeed(t, db, testenv.NewResolver(t, func(name string) dnsmessage.RCode { return step.rcodes[name[0]] }), 0)
+			sourcestest.Import(t, f.cfg.Sources, "phishing", "a.example\nb.example\nc.example\nd.example\n")
+			rebuild(t, step.want, step.err)
+		})
 	}
+	rebuild(t, "bc", errOutage) // the last resolver stopped with its subtest
 }
 
 func manyNames(n int) string {
@@ -77,7 +80,7 @@ func manyNames(n int) string {
 }
 
 func TestOutageEndsARebuildEarly(t *testing.T) {
-	resolver := testenv.NewResolver(t, func(string) int { return dns.RcodeRefused })
+	resolver := testenv.NewResolver(t, func(string) dnsmessage.RCode { return dnsmessage.RCodeRefused })
 	f := newFeed(t, storetest.SQLite(t), resolver, 1e6)
 	sourcestest.Import(t, f.cfg.Sources, "phishing", manyNames(20*outageAfter))
 	if _, err := f.Rebuild(t.Context(), nil); !errors.Is(err, errOutage) || resolver.Queries.Load() > 10*outageAfter {
