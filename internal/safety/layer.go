@@ -31,8 +31,9 @@ func (c *Checker) Layer(ctx context.Context, v *lookup.Visit, next func() (looku
 		seen sighting
 		err  error
 	)
-	// An answer that took no fetch, such as the offline database's, must not cause one here.
-	if failed || result.Source == lookup.SourcePage || result.FinalDomain != "" {
+	// An answer that took no fetch, such as the offline database's, must not cause
+	// one here. An override's does, or it would hide what the page and its redirects show.
+	if failed || result.Source == lookup.SourcePage || result.Source == lookup.SourceOverride || result.FinalDomain != "" {
 		if seen, _, err = look(ctx, v); err != nil {
 			return result, err
 		}
