@@ -30,6 +30,7 @@ func (a *app) globalFlags(flags *pflag.FlagSet) {
 	a.coreFlags(flags)
 	a.sourceFlags(flags)
 	a.renderFlags(flags)
+	a.languageModelFlags(flags)
 }
 
 // layers lists what takes part in each categorization, the outermost first.
