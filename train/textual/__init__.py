@@ -1,0 +1,1 @@
+"""Trains the entity and sentiment models of internal/textual."""
