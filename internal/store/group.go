@@ -10,6 +10,9 @@ import (
 // answering fails its callers instead of collecting them.
 const groupTimeout = 20 * time.Second
 
+// groupPause is the longest wait for a round's callers to return, about the time of one commit.
+const groupPause = 200 * time.Microsecond
+
 // Group lets concurrent callers share one transaction, and so one flush to
 // disk. Those who arrive during a commit form the next group; a lone caller
 // waits for nobody.
@@ -22,6 +25,8 @@ type Group[In, Out any] struct {
 	next    *groupRound[In, Out]
 	last    chan struct{} // closed when the newest round is done
 	running bool
+	awaited int // arrivals until back is closed
+	back    chan struct{}
 }
 
 type groupRound[In, Out any] struct {
@@ -81,6 +86,9 @@ func (g *Group[In, Out]) add(item In) (round *groupRound[In, Out], index int) {
 		g.last = g.next.done
 	}
 	g.next.in = append(g.next.in, item)
+	if g.awaited--; g.awaited == 0 {
+		close(g.back)
+	}
 	if !g.running {
 		g.running = true
 		go g.drain()
@@ -99,7 +107,25 @@ func (g *Group[In, Out]) drain() {
 		}
 		round.out = make([]Out, len(round.in))
 		round.err = g.commit(round)
+		g.release(round)
+	}
+}
+
+// release wakes a round's callers and, under load, gives them a moment to come
+// back. Without it they split into many small rounds, each with a flush to pay for.
+func (g *Group[In, Out]) release(round *groupRound[In, Out]) {
+	if len(round.in) < 2 {
 		close(round.done)
+		return
+	}
+	back := make(chan struct{})
+	g.mu.Lock()
+	g.awaited, g.back = len(round.in), back
+	g.mu.Unlock()
+	close(round.done)
+	select {
+	case <-back:
+	case <-time.After(groupPause):
 	}
 }
 
