@@ -1,0 +1,80 @@
+package adrisk
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	game = `<title>Pirate Pete's Treasure Maze - free games for kids</title><h1>Treasure Maze</h1>
+		<p>Ahoy! Steer Pete and his parrot through the maze, collect stars and unlock silly hats. Then print a coloring page.</p>`
+	signUp   = `<form><input name="firstName"><input placeholder="Your e-mail address"><button>Sign up</button></form>`
+	adPixels = `<script>fbq('init', '1')</script><img width="1" src="https://googleads.g.doubleclick.net/pagead/view">`
+)
+
+func coppa(markup string) COPPA {
+	return ScoreCOPPA(COPPAInput{Page: parse("https://site.example/", markup)})
+}
+
+func TestChildrensGame(t *testing.T) {
+	for name, c := range map[string]struct{ extra, levels string }{
+		"alone":                  {"", "LOW"},
+		"with site analytics":    {`<script src="https://www.google-analytics.com/analytics.js"></script>`, "LOW"},
+		"with a search box":      {`<form><input name="q" placeholder="Search by name"></form>`, "LOW"},
+		"with a stock sentence":  {`<footer>This site is not intended for children under 13.</footer>`, "LOW"},
+		"with a form and pixels": {signUp + adPixels, "HIGH CRITICAL"},
+		"and an unread policy":   {signUp + adPixels + `<a href="/privacy">Privacy</a>`, "HIGH CRITICAL"},
+		"and a casino's ad":      {signUp + adPixels + `<div class="ad"><a href="https://win.example/">Casino bonus</a></div>`, "CRITICAL"},
+	} {
+		if r := coppa(game + c.extra); !r.Classification.ChildDirected || !slices.Contains(strings.Fields(c.levels), r.Level) {
+			t.Errorf("%s: want child-directed and %s, got %+v", name, c.levels, r)
+		}
+	}
+}
+
+func TestPagesAboutChildrenAreNotForThem(t *testing.T) {
+	for _, markup := range []string{
+		`<title>Sunny Days Kids Clinic</title><p>We make a visit to the doctor fun for kids of all ages. Our pediatricians see patients from birth to 18.
+			Book an appointment for your child.</p>`,
+		`<title>Ten rainy-day games my kids love | Crumbs and Crayons</title><p>Motherhood is mostly snacks. My daughter is four and my son is six, and these are
+			the crafts and games that buy me a hot coffee. Try them with your kids this weekend.</p>`,
+		`<title>Checkout | Happy Hippo Toys</title><h1>Order summary</h1><p>Rainbow unicorn plush, ages 3-6, $19. Dinosaur puzzle for kids, $9.</p>
+			<h2>Shipping address</h2><p>Free shipping over $35.</p>`,
+		`<title>Fluffy Bunny Slots - play fun games</title><p>Spin with cute cartoon bunnies at our online casino. Win real money and 50 free spins.</p>`,
+		`<title>Kinderarztpraxis am Park</title><p>Wir sind für Ihr Kind da: Vorsorge, Impfungen und Beratung für Eltern.</p>`,
+		`<title>Office chairs</title><p>Ergonomic chairs for long days at the desk. You must be 13 or older to use this site.</p>`,
+	} {
+		if r := coppa(markup + signUp + adPixels); r.Classification.ChildDirected || r.Level != "LOW" {
+			t.Errorf("%.50s: got %+v", markup, r)
+		}
+	}
+}
+
+func TestChildrensPagesInOtherLanguages(t *testing.T) {
+	for _, title := range []string{
+		"Mal- und Ratespiele für Kinder mit Igel Ida", "Coloriages et petits jeux pour les enfants", "Juegos de animales para niños de primaria",
+		"Весёлые игры и загадки для детей", "子ども向けの無料パズルゲーム", "儿童益智游戏和动画",
+	} {
+		if r := coppa("<title>" + title + "</title>"); !r.Classification.ChildDirected {
+			t.Errorf("%s: got %+v", title, r.Parts.ChildDirected)
+		}
+	}
+}
+
+func TestFormSignals(t *testing.T) {
+	for form, want := range map[string]string{
+		`<input type="file" name="drawing">`:                                  "upload: ",
+		`<label>Which school? <input name="x"></label>`:                       "school: ",
+		`<input name="birth_year"><input type="email">`:                       "age_question: asked before",
+		`<input type="email"><input name="birth_year">`:                       "age_question: not asked before",
+		`<label><input type="checkbox"> I am over 13</label>`:                 "age_gate: leading",
+		`<script>navigator.geolocation.getCurrentPosition(show)</script>`:     "location: ",
+		`<label>Parent's email <input type="email"></label><input id="nick">`: "collection: none seen",
+	} {
+		parts := coppa(game + "<form>" + form + "</form>").Parts
+		if signals := slices.Concat(parts.Collection.Signals, parts.ControlsAbsent.Signals); !slices.ContainsFunc(signals, func(s string) bool { return strings.HasPrefix(s, want) }) {
+			t.Errorf("%s: no %q in %q", form, want, signals)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package adrisk
+
+import (
+	"strings"
+	"testing"
+)
+
+const gpt = `<script src="https://securepubads.g.doubleclick.net/tag/js/gpt.js"></script>`
+
+func mfa(markup string) MFA { return ScoreMFA(MFAInput{Page: parse("https://site.example/a", markup)}) }
+
+func TestBands(t *testing.T) {
+	for score, want := range map[int]string{0: "CLEAN", 25: "CLEAN", 26: "LOW RISK", 45: "LOW RISK", 46: "MODERATE", 65: "MODERATE", 66: "HIGH", 85: "HIGH", 86: "VERY HIGH"} {
+		if got := mfaRisk(score); got != want {
+			t.Errorf("MFA %d is %s, want %s", score, got, want)
+		}
+	}
+	for score, want := range map[int]string{30: "LOW", 31: "MEDIUM", 55: "MEDIUM", 56: "HIGH", 80: "HIGH", 81: "CRITICAL"} {
+		if got := coppaLevel(score); got != want {
+			t.Errorf("COPPA %d is %s, want %s", score, got, want)
+		}
+	}
+}
+
+func TestSlotsAreCountedOnce(t *testing.T) {
+	for markup, want := range map[string]int{
+		`<div class="ad-wrap"><div class="ad-label">Ad</div><div id="div-gpt-ad-1"></div></div>`:    1,
+		`<aside class="ads"><ins class="adsbygoogle"></ins><ins class="adsbygoogle"></ins></aside>`: 2,
+		`<div class="AdSlot_box__a1"></div><div data-ad-unit="x"></div>`:                            2,
+		`<div class="header download c-4ad7f"></div><div class="no-ads"></div>`:                     0,
+		`<div class="ad">Sofa for sale, good condition, collection only, call after six</div>`:      0,
+		`<script>googletag.defineSlot("/1/a"); googletag.defineSlot("/1/b")</script>`:               2,
+	} {
+		if got := mfa(markup).Signals.AdSlots; got != want {
+			t.Errorf("%s has %d slots, want %d", markup, got, want)
+		}
+	}
+}
+
+func TestRefreshPeriod(t *testing.T) {
+	for script, want := range map[string]int{
+		`setInterval(() => googletag.pubads().refresh(), 15 * 1000)`: 15,
+		`cfg = {"adRefreshInterval":"45000"}`:                        45,
+		`setInterval(tick, 10000)`:                                   0,
+		`refreshToken = 12`:                                          0,
+	} {
+		if got := refreshSeconds(parse("", "<script>"+script+"</script>")); got != want {
+			t.Errorf("%s refreshes every %d s, want %d", script, got, want)
+		}
+	}
+}
+
+func TestBiddersAndSellersFlagNothing(t *testing.T) {
+	const body = gpt + `<p>Rates were held.</p>`
+	r := ScoreMFA(MFAInput{
+		Page:   parse("https://site.example/a", body+`<script>bids = [{bidder: 'openx'}, {"bidder":"ix"}, {bidder: "nobody"}]; x = {bidders: ["criteo", "ix"]}</script>`),
+		AdsTxt: &AdsTxt{Direct: 40, Resellers: 2000},
+	})
+	if r.Signals.Bidders != 3 || r.Score != mfa(body).Score {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAShopsOwnPixelsAreNoMonetization(t *testing.T) {
+	r := mfa(`<title>You Won't Believe These 10 Socks</title><script src="https://bat.bing.com/bat.js"></script>` + adPixels)
+	if r.Signals.Monetized || r.Risk != "CLEAN" || len(r.Technologies) != 3 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTwoTraitsAreNotHigh(t *testing.T) {
+	traits := []Trait{{Score: 36, Present: true}, {Score: 22, Present: true}, {Score: 9}, {Score: 8}}
+	if got := total(traits, true); got != mfaModerate {
+		t.Errorf("got %d", got)
+	}
+}
+
+func FuzzScores(f *testing.F) {
+	f.Add(game + signUp + adPixels)
+	f.Add(gpt + strings.Repeat(`<div class="ad" style="width:9999999999999999999px"></div>`, 9) + `<a href="/2">Next</a> 1/30 ages 3-5`)
+	f.Add(`<script>bidder</script><script>bidders:["</script><script src="//">//.js efresh setInterval(</script><a href="%">privacy</a>`)
+	f.Fuzz(func(t *testing.T, markup string) {
+		ReadAdsTxt(markup)
+		if r := mfa(markup); r.Score < 0 || r.Score > 100 || r.Signals.AdShare < 0 || r.Signals.AdShare > 1 {
+			t.Errorf("got %+v", r)
+		}
+		r, sum := coppa(markup), 0
+		for _, part := range []Part{r.Parts.ChildDirected, r.Parts.Collection, r.Parts.Tracking, r.Parts.ControlsAbsent, r.Parts.Appropriateness} {
+			if sum += part.Score; part.Score < 0 || part.Score > part.Max {
+				t.Errorf("got %+v", part)
+			}
+		}
+		if sum != r.Score || !r.Classification.ChildDirected && r.Level != "LOW" {
+			t.Errorf("got %+v", r)
+		}
+	})
+}
