@@ -39,14 +39,20 @@ func childDirected(p *page.Page) (float64, []string) {
 		}
 	}
 	lead, all := coppaPhrases().Find(p.Title, p.Description), coppaPhrases().Find(p.Title, p.Description, opening)
-	weigh("stated_ages", childAges(p.Description+"\n"+p.Title+"\n"+phrase.Clip(opening, 1<<10)), 0, 1)
+	ages := childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10))
+	weigh("stated_ages", ages, 0, 1)
+	weigh("stated_audience", lead.Phrases("for_children"), 0, 0.5)
 	weigh("speaks_to_the_child", all.Phrases("speaks_to_child"), 0, 1)
 	weigh("children's_activities", all.Phrases("activities"), 1, 0.5)
 	weigh("written_for_adults", all.Phrases("for_adults"), 1, -1)
 	weigh("written_for_shoppers", coppaPhrases().Find(opening, phrase.Clip(p.Navigation, 2<<10)).Phrases("shoppers"), 0, -1)
 	weigh("service_for_adults", all.Phrases("adult_service"), 1, -1.5)
-	// Only the title and description: an ad for a casino must not clear a child's page.
-	weigh("adult_subject", slices.Concat(lead.Phrases("gambling"), lead.Phrases("dating"), lead.Phrases("sexual")), 0, -2)
+	// An ad for a casino must not clear a page that says that it is for children.
+	subject := all
+	if ages != nil || lead.Has("names_children") || all.Has("speaks_to_child") || all.Has("activities") {
+		subject = lead
+	}
+	weigh("adult_subject", slices.Concat(subject.Phrases("gambling"), subject.Phrases("dating"), subject.Phrases("sexual")), 0, -1.5)
 	return linear.Sigmoid(odds), signals
 }
 

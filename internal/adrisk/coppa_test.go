@@ -19,13 +19,14 @@ func coppa(markup string) COPPA {
 
 func TestChildrensGame(t *testing.T) {
 	for name, c := range map[string]struct{ extra, levels string }{
-		"alone":                  {"", "LOW"},
-		"with site analytics":    {`<script src="https://www.google-analytics.com/analytics.js"></script>`, "LOW"},
-		"with a search box":      {`<form><input name="q" placeholder="Search by name"></form>`, "LOW"},
-		"with a stock sentence":  {`<footer>This site is not intended for children under 13.</footer>`, "LOW"},
-		"with a form and pixels": {signUp + adPixels, "HIGH CRITICAL"},
-		"and an unread policy":   {signUp + adPixels + `<a href="/privacy">Privacy</a>`, "HIGH CRITICAL"},
-		"and a casino's ad":      {signUp + adPixels + `<div class="ad"><a href="https://win.example/">Casino bonus</a></div>`, "CRITICAL"},
+		"alone":                   {"", "LOW"},
+		"with site analytics":     {`<script src="https://www.google-analytics.com/analytics.js"></script>`, "LOW"},
+		"with a search box":       {`<form><input name="q" placeholder="Search by name"></form>`, "LOW"},
+		"with a stock sentence":   {`<footer>This site is not intended for children under 13.</footer>`, "LOW"},
+		"with a form and pixels":  {signUp + adPixels, "HIGH CRITICAL"},
+		"with a casino's text ad": {`<p>Sponsored: online casino, free spins, win real money!</p>`, "MEDIUM"},
+		"and an unread policy":    {signUp + adPixels + `<a href="/privacy">Privacy</a>`, "HIGH CRITICAL"},
+		"and a casino's ad":       {signUp + adPixels + `<div class="ad"><a href="https://win.example/">Casino bonus</a></div>`, "CRITICAL"},
 	} {
 		if r := coppa(game + c.extra); !r.Classification.ChildDirected || !slices.Contains(strings.Fields(c.levels), r.Level) {
 			t.Errorf("%s: want child-directed and %s, got %+v", name, c.levels, r)

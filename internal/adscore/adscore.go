@@ -6,11 +6,13 @@ package adscore
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"sitelens/internal/adrisk"
 	"sitelens/internal/audience"
 	"sitelens/internal/fetch"
+	"sitelens/internal/llm"
 	"sitelens/internal/lookup"
 	"sitelens/internal/page"
 	"sitelens/internal/sources"
@@ -21,6 +23,9 @@ type Service struct {
 	Fetcher *fetch.Fetcher
 	// List is the operator's list of made-for-advertising sites. It may be nil.
 	List *sources.Handle[List]
+	// Model is the operator's language model. It may be nil; if it is not, Logger hears of its failures.
+	Model  *llm.Client
+	Logger *slog.Logger
 }
 
 // analyse is lookup.Analyse for pages with content of their own, which a parked domain lacks.

@@ -3,6 +3,7 @@ package adscore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"sync"
@@ -29,8 +30,12 @@ func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.
 			return adrisk.MFA{}, lookup.Freshness{}, err
 		}
 	}
-	return analyse(ctx, v, "mfa/"+adrisk.Version+"/"+list.Version, func(ctx context.Context, doc *lookup.Document) adrisk.MFA {
-		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL)}
+	kind, judgement := "mfa/"+adrisk.Version+"/"+list.Version, s.judge(ctx, v)
+	if judgement != nil {
+		kind += fmt.Sprint("/", *judgement)
+	}
+	return analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) adrisk.MFA {
+		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL), Judgement: judgement}
 		var wg sync.WaitGroup
 		if v.Fetches() {
 			wg.Go(func() { in.AdsTxt = s.adsTxt(ctx, doc.Response.URL) })

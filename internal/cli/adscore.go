@@ -17,7 +17,10 @@ import (
 
 func (a *app) adScores() (*adscore.Service, error) {
 	return lazy(a, func() (_ *adscore.Service, err error) {
-		s := &adscore.Service{}
+		s := &adscore.Service{Logger: a.logger()}
+		if s.Model, err = a.languageModel(); err != nil {
+			return nil, err
+		}
 		if s.Fetcher, err = a.fetcher(); err != nil {
 			return nil, err
 		}

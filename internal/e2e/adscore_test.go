@@ -80,6 +80,21 @@ func TestHeavierAdsForPaidVisitorsAreEnoughAlone(t *testing.T) {
 	jsonLines(t, in.run("mfa", "cloak.example/derby"))[0].has("mfa_risk", "HIGH", "signals.paid_visitor_ad_slot_count", 12, "traits.2.decisive", true)
 }
 
+func TestLanguageModelJudgesWhereConfigured(t *testing.T) {
+	t.Parallel()
+	in, answers := newInstall(t).direct(), make(chan string, 2)
+	answers <- `{"likelihood":"high"}`
+	answers <- `{"likelihood":80}`
+	close(answers)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, soupPage()) }))
+	defer site.Close()
+	n := in.serve("--llm-url", testenv.LanguageModel(t, func(testenv.Prompt) string { return <-answers }), "--llm-model", "test")
+	n.form(mfaPath, "query", site.URL).expect(200, "signals.mfa_llm_likelihood_source", "built_in")
+	for range 2 { // the failure is asked again, and the answer is kept
+		n.form(mfaPath, "query", site.URL).expect(200, "signals.mfa_llm_likelihood_source", "language_model", "signals.mfa_llm_likelihood", 0.8)
+	}
+}
+
 func TestOperatorsMFAList(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t)
