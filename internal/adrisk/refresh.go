@@ -25,7 +25,8 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 func refreshSeconds(p *page.Page) int {
 	// Shorter periods are polling, since no ad loads that fast.
 	const shortestPeriod = 5
-	shortest := 0
+	const maxTimers = 200 // reading one is slow, and real pages have a few
+	shortest, timers := 0, 0
 	note := func(seconds int) {
 		if seconds >= shortestPeriod && (shortest == 0 || seconds < shortest) {
 			shortest = seconds
@@ -43,6 +44,9 @@ func refreshSeconds(p *page.Page) int {
 			}
 		}
 		for _, rest := range occurrences(script.Inline, "setInterval(") {
+			if timers++; timers > maxTimers {
+				break
+			}
 			rest = phrase.Clip(rest, 300)
 			if call := reloadsAds().FindStringIndex(rest); call != nil {
 				if m := timerPeriod().FindStringSubmatch(rest[call[1]:]); m != nil && (m[2] != "" || len(m[1]) > 3) {

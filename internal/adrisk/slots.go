@@ -16,6 +16,8 @@ const (
 	areaOfImage                 = 400 * 300
 	// maxSlotMarkup is in bytes. Anything larger with an ad-like name is a section of the page.
 	maxSlotMarkup = 4 << 10
+	// maxSlotBoxes is far past the point where more slots change a score.
+	maxSlotBoxes = 5000
 )
 
 // SlotWords returns the words that mark an element as an ad slot in its id or class.
@@ -38,6 +40,7 @@ func readLayout(p *page.Page) layout {
 		l        layout
 		last     *page.Element // the latest slot
 		lastArea int
+		examined int
 	)
 	elements := p.Elements()
 	for i := range elements {
@@ -48,7 +51,11 @@ func readLayout(p *page.Page) layout {
 		case e.Name == "video":
 			_, autoplay := e.Attr("autoplay")
 			l.autoplay = l.autoplay || autoplay
-		case isSlot(e):
+		case examined < maxSlotBoxes && isSlotCandidate(e):
+			// A box with text of its own is a classified ad, or a service that the site sells.
+			if examined++; e.Name != "iframe" && phrase.Words(e.Text()) > 6 {
+				continue
+			}
 			// A slot inside a slot is the same one, seen from closer.
 			if last != nil && within(e, last) {
 				l.slots, l.adArea = l.slots-1, l.adArea-lastArea
@@ -78,7 +85,7 @@ func within(e, ancestor *page.Element) bool {
 	return e == ancestor
 }
 
-func isSlot(e *page.Element) bool {
+func isSlotCandidate(e *page.Element) bool {
 	switch e.Name {
 	case "iframe":
 		src, _ := e.Attr("src")
@@ -88,8 +95,7 @@ func isSlot(e *page.Element) bool {
 	case "amp-ad", "amp-embed":
 		return true
 	case "div", "ins", "aside", "section", "li":
-		// A box with text of its own is a classified ad, or a service that the site sells.
-		return len(e.Inner) <= maxSlotMarkup && hasSlotName(e) && phrase.Words(e.Text()) <= 6
+		return len(e.Inner) <= maxSlotMarkup && hasSlotName(e)
 	}
 	return false
 }

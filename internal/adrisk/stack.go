@@ -109,7 +109,9 @@ func (s *stack) noteInline(script page.Script) (isAd bool) {
 	}
 	for _, rest := range occurrences(script.Inline, "//") {
 		address := phrase.Clip(rest, 200)
-		address = address[:strings.IndexAny(address+" ", " \"'`\n)")]
+		if end := strings.IndexAny(address, " \"'`\n)"); end >= 0 {
+			address = address[:end]
+		}
 		// Other addresses in a script are mostly links, such as to the site's own social pages.
 		if strings.Contains(address, ".js") || strings.Contains(address, "/tag/") || strings.Contains(address, ".com/c/hotjar") {
 			isAd = s.noteScript("//"+address) || isAd

@@ -8,7 +8,7 @@ import (
 
 // A weight runs from 0 to 1, like a category's confidence.
 const (
-	enoughWeight = 0.35 // for a code to be returned
+	enoughWeight = 0.25 // for a code to be returned
 	mediumWeight = 0.5
 	highWeight   = 0.8
 	// runnerUpShare of the winner's weight keeps a code in a field that takes several.

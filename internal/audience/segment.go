@@ -15,7 +15,7 @@ const (
 	maxTextBytes = 16 << 10
 	// A phrase in the title is enough alone; in the text it takes two, or a topic that agrees.
 	leadPhraseWeight = 0.6
-	textPhraseWeight = 0.25
+	textPhraseWeight = 0.2
 )
 
 var cues = sync.OnceValue(func() *phrase.List { return phrase.Parse(table("cues")) })
