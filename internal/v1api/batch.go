@@ -84,13 +84,7 @@ func (b batchAPI) create(ctx context.Context, c *wire.Call) (any, error) {
 }
 
 func (b batchAPI) accept(ctx context.Context, c *wire.Call, req batch.Request) (any, error) {
-	req.AccountID, req.IdempotencyKey, req.BaseURL = c.Caller.Account.ID, c.Request.Header.Get("Idempotency-Key"), b.publicURL
-	if req.BaseURL == "" {
-		req.BaseURL = "http://" + c.Request.Host
-		if c.Request.TLS != nil || c.Request.Header.Get("X-Forwarded-Proto") == "https" {
-			req.BaseURL = "https://" + c.Request.Host
-		}
-	}
+	req.AccountID, req.IdempotencyKey, req.BaseURL = c.Caller.Account.ID, c.Request.Header.Get("Idempotency-Key"), wire.BaseURL(c.Request, b.publicURL)
 	created, err := b.batches.Create(ctx, req)
 	if err != nil {
 		return nil, asRefusal(err)

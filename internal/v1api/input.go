@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"sitelens/internal/lookup"
 	"sitelens/internal/store"
@@ -43,17 +42,7 @@ func readJSON(c *wire.Call, v any) error {
 	return nil
 }
 
-// asID replaces what no id holds, since PostgreSQL fails on some such text where it should find nothing.
-func asID(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r <= ' ' || r > '~' {
-			return '?'
-		}
-		return r
-	}, text)
-}
-
-func pathID(c *wire.Call) string { return asID(c.Request.PathValue("id")) }
+func pathID(c *wire.Call) string { return wire.AsID(c.Request.PathValue("id")) }
 
 // noSuch words a missing row for the caller. Another account's row reads the same.
 func noSuch(kind string, err error) error {
@@ -69,7 +58,7 @@ func listPage[T any](ctx context.Context, c *wire.Call, key string,
 	list func(context.Context, string, store.Page) ([]T, error), show func(T) (id string, reply any),
 ) (any, error) {
 	const most = 1000
-	page := store.Page{After: asID(c.Params["after"])}
+	page := store.Page{After: wire.AsID(c.Params["after"])}
 	if text := c.Params["limit"]; text != "" {
 		var err error
 		if page.Limit, err = strconv.Atoi(text); err != nil || page.Limit < 1 || page.Limit > most {

@@ -51,12 +51,25 @@ func (c *Call) Spend(credits int, work func() (any, error)) (reply any, err erro
 	return reply, err
 }
 
+type signedInKey struct{}
+
+// AsAccount makes the calls that are served under ctx act for an account, whatever key they carry.
+// It is for requests made inside the process, on behalf of a user who has signed in.
+func AsAccount(ctx context.Context, accountID string) context.Context {
+	return context.WithValue(ctx, signedInKey{}, accountID)
+}
+
 // Run authenticates key, applies the account's limits, calls h and sets the
 // limit headers. Caller is nil afterwards only if the key was not accepted.
 func (c *Call) Run(w http.ResponseWriter, accounts *account.Service, key string, h Handler) (reply any, err error) {
 	ctx, cancel := context.WithTimeout(c.Request.Context(), CallTimeout)
 	defer cancel()
-	if c.Caller, err = accounts.Authenticate(ctx, key); err != nil {
+	if id, signedIn := ctx.Value(signedInKey{}).(string); signedIn {
+		c.Caller, err = accounts.CallerFor(ctx, id)
+	} else {
+		c.Caller, err = accounts.Authenticate(ctx, key)
+	}
+	if err != nil {
 		return nil, err
 	}
 	TraceOf(ctx).Account = c.Caller.Account.ID

@@ -125,3 +125,24 @@ func (p Params) addJSON(body []byte) error {
 	}
 	return nil
 }
+
+// AsID replaces what no id holds, since PostgreSQL fails on some such text where it should find nothing.
+func AsID(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= ' ' || r > '~' {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
+// BaseURL is the start of links in a reply: publicURL if it is set, else the address that r came to.
+func BaseURL(r *http.Request, publicURL string) string {
+	switch {
+	case publicURL != "":
+		return publicURL
+	case r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https":
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
