@@ -86,11 +86,12 @@ func (a *app) dataDir() (string, error) {
 func (a *app) logger() *slog.Logger {
 	log, _ := lazy(a, func() (*slog.Logger, error) {
 		s := settings[logSettings](a)
-		opts := &slog.HandlerOptions{Level: s.level}
+		opts, out := &slog.HandlerOptions{Level: s.level}, newLogWriter(a.stderr)
+		a.onClose(func() error { out.flush(); return nil })
 		if s.json {
-			return slog.New(slog.NewJSONHandler(a.stderr, opts)), nil
+			return slog.New(slog.NewJSONHandler(out, opts)), nil
 		}
-		return slog.New(slog.NewTextHandler(a.stderr, opts)), nil
+		return slog.New(slog.NewTextHandler(out, opts)), nil
 	})
 	return log
 }

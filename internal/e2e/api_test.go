@@ -45,6 +45,7 @@ func TestFormAPIShapesAndErrors(t *testing.T) {
 	n.categorizeURL(in.web.ProxyURL).expect(411, "reason", "address_refused", "retryable", false)
 	n.get("/api/nothing.php").expect(404, "status", 404)
 
+	n.stop()
 	for _, secret := range []string{operatorKey, "tomato", "derby"} {
 		if strings.Contains(n.output(), secret) {
 			t.Errorf("the log holds %q:\n%s", secret, n.output())

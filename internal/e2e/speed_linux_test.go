@@ -265,6 +265,7 @@ func BenchmarkSoak(b *testing.B) {
 		return number(string(body), `\ngo_goroutines (\d+)`)
 	}
 	n.categorizeURL(s.url(0)).expect(200)
+	time.Sleep(8 * time.Second) // the job queues start one by one
 	restingGoroutines, resting := goroutines(), n.footprint()
 
 	var (
