@@ -19,6 +19,7 @@ const (
 	// textWeight is the main text's part in the model's verdict, beside the title and description.
 	textWeight  = 0.35
 	oldestChild = 12
+	surestOdds  = 2.2 // a chance of 0.9
 )
 
 var statedAges = lazyPattern(`(?i)\b(?:(?:ages?|aged|edades|idades)\s+(?:de )?(\d{1,2}) ?(?:-|–|to|a|and) ?\d{1,2}\b|(\d{1,2}) ?(?:-|–|to|bis|à|a|tot) ?(?:\d|1[0-4])[ -](?:year.olds|jahren?|ans|años|anos|anni|jaar)|grades? (?:pre-?k|k|[1-5]) ?(?:-|–|to) ?[1-8]\b)`)
@@ -31,6 +32,9 @@ func childDirected(p *page.Page) (float64, []string) {
 		odds += textWeight * (childModel().Scores(phrase.Clip(opening, summaryBytes))[0] - odds)
 	}
 	signals := []string{signal("classifier", fmt.Sprintf("%.2f", linear.Sigmoid(odds)))}
+	// The training set counts many sites for parents and teachers as children's, so however sure the
+	// model is, the page's own wording must be able to overrule it.
+	odds = min(odds, surestOdds)
 	// weigh adds log-odds for each phrase after the first few that any page may hold, up to three.
 	weigh := func(name string, phrases []string, free int, each float64) {
 		if len(phrases) > free {
@@ -40,13 +44,22 @@ func childDirected(p *page.Page) (float64, []string) {
 	}
 	lead, all := coppaPhrases().Find(p.Title, p.Description), coppaPhrases().Find(p.Title, p.Description, opening)
 	ages := childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10))
-	weigh("stated_ages", ages, 0, 1)
+	if !all.Has("shoppers") { // a shop states the ages that a toy suits
+		weigh("stated_ages", ages, 0, 1)
+	}
 	weigh("stated_audience", lead.Phrases("for_children"), 0, 0.5)
 	weigh("speaks_to_the_child", all.Phrases("speaks_to_child"), 0, 1)
-	weigh("children's_activities", all.Phrases("activities"), 1, 0.5)
-	weigh("written_for_adults", all.Phrases("for_adults"), 1, -1)
-	weigh("written_for_shoppers", coppaPhrases().Find(opening, phrase.Clip(p.Navigation, 2<<10)).Phrases("shoppers"), 0, -1)
-	weigh("service_for_adults", all.Phrases("adult_service"), 1, -1.5)
+	weigh("children's_activities", all.Phrases("activities"), 1, 0.7)
+	if body := coppaPhrases().Find(opening); body.Has("for_adults") {
+		// A description alone does not count: children's sites write theirs for the parent who searches.
+		weigh("written_for_adults", all.Phrases("for_adults"), 0, -1.3)
+	}
+	weigh("written_for_shoppers", coppaPhrases().Find(opening, phrase.Clip(p.Navigation, 2<<10)).Phrases("shoppers"), 0, -1.5)
+	if lead.Has("adult_service") {
+		weigh("service_for_adults", all.Phrases("adult_service"), 0, -2)
+	} else {
+		weigh("service_for_adults", all.Phrases("adult_service"), 1, -1.5)
+	}
 	// An ad for a casino must not clear a page that says that it is for children.
 	subject := all
 	if ages != nil || lead.Has("names_children") || all.Has("speaks_to_child") || all.Has("activities") {

@@ -43,6 +43,8 @@ func TestPagesAboutChildrenAreNotForThem(t *testing.T) {
 		`<title>Checkout | Happy Hippo Toys</title><h1>Order summary</h1><p>Rainbow unicorn plush, ages 3-6, $19. Dinosaur puzzle for kids, $9.</p>
 			<h2>Shipping address</h2><p>Free shipping over $35.</p>`,
 		`<title>Fluffy Bunny Slots - play fun games</title><p>Spin with cute cartoon bunnies at our online casino. Win real money and 50 free spins.</p>`,
+		`<title>Toy Town - toys and games for kids</title><p>Dinosaur set, ages 3-6, $24.99. Add to cart. Free shipping on orders over $35.</p>`,
+		`<title>Teaching fractions in 3rd grade</title><p>A lesson plan. Students will name halves. Give your students paper circles to fold.</p>`,
 		`<title>Kinderarztpraxis am Park</title><p>Wir sind für Ihr Kind da: Vorsorge, Impfungen und Beratung für Eltern.</p>`,
 		`<title>Office chairs</title><p>Ergonomic chairs for long days at the desk. You must be 13 or older to use this site.</p>`,
 	} {

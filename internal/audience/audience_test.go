@@ -76,7 +76,9 @@ func TestTablesNameRealCodesAndTopics(t *testing.T) {
 		}
 	}
 	for _, name := range append(topics, vocabulary().withheldTopics...) {
-		if !slices.ContainsFunc(taxonomy.IABv3().Nodes(), func(n taxonomy.Node) bool { return strings.HasSuffix(taxonomy.Separator+n.Path, taxonomy.Separator+name) }) {
+		if !slices.ContainsFunc(taxonomy.IABv3().Nodes(), func(n taxonomy.Node) bool {
+			return strings.HasSuffix(taxonomy.Separator+n.Path, taxonomy.Separator+name)
+		}) {
 			t.Errorf("no category is named %q", name)
 		}
 	}
