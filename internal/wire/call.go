@@ -25,6 +25,8 @@ type Call struct {
 	Params   Params
 	Caller   *account.Caller
 	Endpoint account.Endpoint
+	// Enrichment, if a handler sets it, joins the reply's meta.
+	Enrichment any
 
 	cost int
 }

@@ -100,6 +100,7 @@ type Meta struct {
 	Cached           bool          `json:"cached"`
 	LastUpdated      string        `json:"last_updated"`
 	Source           lookup.Source `json:"source"`
+	Enrichment       any           `json:"enrichment,omitempty"`
 }
 
 // Meta describes the reply so far. Call it last.
@@ -107,7 +108,7 @@ func (c *Call) Meta(freshness lookup.Freshness, source lookup.Source) Meta {
 	trace := TraceOf(c.Request.Context())
 	return Meta{
 		RequestID: trace.ID, CreditsUsed: c.cost, ProcessingTimeMS: time.Since(trace.Start).Milliseconds(),
-		Cached: freshness.Cached, LastUpdated: freshness.Updated.UTC().Format(time.RFC3339), Source: source,
+		Cached: freshness.Cached, LastUpdated: freshness.Updated.UTC().Format(time.RFC3339), Source: source, Enrichment: c.Enrichment,
 	}
 }
 
