@@ -1,0 +1,247 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sitelens/internal/domaindb"
+	"sitelens/internal/lookup"
+	"sitelens/internal/offline"
+	"sitelens/internal/override"
+	"sitelens/internal/sharedhost"
+	"sitelens/internal/weburl"
+	"sitelens/internal/wire"
+)
+
+type databaseSettings struct{ path string }
+
+func (a *app) databaseFlags(flags *pflag.FlagSet) {
+	flagGroup(flags, "State", func(f *pflag.FlagSet) {
+		f.StringVar(&settings[databaseSettings](a).path, "domain-db", "", "offline database `file` (default: domains.sldb in the data folder)")
+	})
+}
+
+func (a *app) domainDatabasePath() (string, error) {
+	if path := settings[databaseSettings](a).path; path != "" {
+		return path, nil
+	}
+	dir, err := a.dataDir()
+	return filepath.Join(dir, "domains.sldb"), err
+}
+
+func (a *app) domainDatabase() (*domaindb.Live, error) {
+	return lazy(a, func() (*domaindb.Live, error) {
+		path, err := a.domainDatabasePath()
+		if err != nil {
+			path = "" // with no data folder there is no database, which stops no look-up
+		}
+		return domaindb.Follow(path), nil
+	})
+}
+
+func (a *app) databaseLayer() (lookup.Layer, error) {
+	live, err := a.domainDatabase()
+	if err != nil || settings[layerSettings](a).modelOnly {
+		return nil, err
+	}
+	return offline.Layer(live, a.logger()), nil
+}
+
+func (a *app) databaseRoutes(s *site) (err error) {
+	var subscriptions offline.Subscriptions
+	if subscriptions.Store, err = a.store(); err != nil {
+		return err
+	}
+	if subscriptions.Live, err = a.domainDatabase(); err != nil {
+		return err
+	}
+	subscriptions.Overrides, err = a.overrides()
+	s.v1.AddLists(subscriptions)
+	return err
+}
+
+func (a *app) databaseView(ctx context.Context) (offline.View, error) {
+	var overrides *override.Service
+	live, err := a.domainDatabase()
+	if err == nil && a.hasStore() {
+		overrides, err = a.overrides()
+	}
+	if err != nil {
+		return offline.View{}, err
+	}
+	return offline.CurrentView(ctx, live, overrides)
+}
+
+func (a *app) dbCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "db", Short: "Build, search and export the offline database of domains"}
+	cmd.AddCommand(a.dbBuildCommand(), a.dbImportCommand(), a.dbLookupCommand(), a.dbExportCommand(), a.dbTokensCommand(),
+		&cobra.Command{Use: "info", Short: "Show the database's size and age", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			view, err := a.databaseView(cmd.Context())
+			if err != nil {
+				return err
+			}
+			path, _ := a.domainDatabasePath() // the file is open, so it has one
+			return a.printRows("FILE,DOMAINS,BYTES,BUILT", [][]any{{path, view.DB.Len(), view.DB.Size(), view.DB.Built().Format(time.RFC3339)}})
+		}})
+	return cmd
+}
+
+func (a *app) dbLookupCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "lookup [DOMAIN...]", Short: "Find domains in the database, with no fetch",
+		Example: "  sitelens db lookup example.com\n  sitelens db lookup --input visited.txt --format csv",
+	}
+	var (
+		in  inputFlags
+		out outputFlags
+	)
+	flagGroup(cmd.Flags(), "Input", in.declareList)
+	flagGroup(cmd.Flags(), "Output", out.declare)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		args, err := in.settle(args, a.stdin)
+		if err != nil {
+			return err
+		}
+		view, err := a.databaseView(cmd.Context())
+		if err != nil {
+			return err
+		}
+		sink, err := a.newSink(&out, domaindb.Columns(), in.list)
+		if err != nil {
+			return err
+		}
+		for it, err := range sink.remaining(a.items(&in, args), nil) {
+			o := outcome{label: it.label}
+			if err = errors.Join(err, cmd.Context().Err()); err == nil {
+				if o.report, err = findDomain(view, it, out.format); err == nil || errors.As(err, &o.failure) {
+					err = sink.write(o, in.list == "-")
+				}
+			}
+			if err != nil {
+				return sink.finish(err)
+			}
+		}
+		return sink.finish(nil)
+	}
+	return cmd
+}
+
+// declareList declares the flags of a command that takes nothing but a list of domains.
+func (in *inputFlags) declareList(f *pflag.FlagSet) {
+	f.StringVarP(&in.list, "input", "i", "", "TXT, CSV, JSON or JSONL `file` of domains; - is standard input")
+	f.StringVar(&in.column, "column", "", "`name` of the column or key to read (default: domain, url, website and the like)")
+}
+
+func (it item) domain() (string, error) {
+	if it.err != nil {
+		return "", it.err
+	}
+	name, err := domaindb.Name(it.request.URL)
+	if err != nil {
+		return "", lookup.Invalid("%v", err)
+	}
+	return name, nil
+}
+
+// findDomain falls back on the nearest domain above, unless that is a hosting service.
+func findDomain(view offline.View, it item, format string) (report, error) {
+	host, err := it.domain()
+	if err != nil {
+		return report{}, err
+	}
+	for name := range weburl.Parents(host) {
+		if name != host && (!strings.Contains(name, ".") || sharedhost.Is(name)) {
+			break
+		}
+		if r, found, err := view.Lookup(name); err != nil {
+			return report{}, err
+		} else if found {
+			return recordReport(r, format), nil
+		}
+	}
+	return report{}, &lookup.Failure{Code: wire.NotFound, Message: "the domain is not in the database"}
+}
+
+func recordReport(r domaindb.Record, format string) (rep report) {
+	if format == formatCSV {
+		return report{cells: r.Cells()}
+	}
+	var rank *float64
+	if r.Ranked {
+		rank = new(float64(r.Rank) / 100)
+	}
+	v3, v2, filtering := domaindb.Names(r.V3), domaindb.Names(r.V2), domaindb.Names(r.Filtering)
+	rep.json = struct {
+		Domain    string   `json:"domain"`
+		V3        []string `json:"iab_v3"`
+		V2        []string `json:"iab_v2"`
+		Filtering []string `json:"filtering"`
+		Personas  []string `json:"personas"`
+		Rank      *float64 `json:"open_page_rank"`
+		Country   *string  `json:"country"`
+		Language  *string  `json:"language"`
+	}{r.Domain, v3, v2, filtering, append([]string{}, r.Personas...), rank, wire.OrNull(r.Country), wire.OrNull(r.Language)}
+	if format == formatTable {
+		headings := []string{"Domain", "IAB v3", "IAB v2", "Filtering", "Personas", "Country"}
+		for i, values := range [][]string{{r.Domain}, v3, v2, filtering, r.Personas, {r.Country}} {
+			if text := strings.Join(values, "; "); text != "" {
+				rep.lines = append(rep.lines, [2]string{headings[i], text})
+			}
+		}
+	}
+	return rep
+}
+
+func (a *app) dbExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "export", Short: "Write the database as CSV, or some categories as a block list", Args: cobra.NoArgs,
+		Example: `  sitelens db export --output domains.csv
+  sitelens db export --format rpz --category adult,gambling --output block.rpz`,
+	}
+	format := cmd.Flags().StringP("format", "f", offline.CSV, "csv, hosts, adguard, rpz or squid")
+	filtering := cmd.Flags().StringSlice("category", nil, "web-filtering `categories` to take, by name or id")
+	iab := cmd.Flags().StringArray("iab", nil, "IAB v3 `category` to take, with those below it; can be repeated")
+	path := cmd.Flags().StringP("output", "o", "", "`file` to replace, whole or not at all, in place of standard output")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		view, err := a.databaseView(cmd.Context())
+		if err != nil {
+			return err
+		}
+		export, err := view.Export(*format, *filtering, *iab)
+		if err != nil {
+			return usageError("%w", err)
+		}
+		if *path == "" || *path == "-" {
+			return export.Write(cmd.Context(), a.stdout)
+		}
+		return exportFile(cmd.Context(), export, *path)
+	}
+	return cmd
+}
+
+// exportFile never lets a resolver that reloads the file see half of it.
+func exportFile(ctx context.Context, export offline.Export, path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return usageError("--output must be a regular file; leave it out to write to a pipe")
+	}
+	if db, err := domaindb.Open(path); err == nil {
+		return errors.Join(usageError("--output is an offline database"), db.Close())
+	}
+	file, err := os.Create(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(export.Write(ctx, file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

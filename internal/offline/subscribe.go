@@ -1,0 +1,60 @@
+package offline
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"time"
+
+	"sitelens/internal/domaindb"
+	"sitelens/internal/override"
+	"sitelens/internal/store"
+)
+
+var (
+	// ErrNoDatabase means that there is no file yet.
+	ErrNoDatabase = errors.New("there is no offline database: make one with `sitelens db build` or `sitelens db import`")
+	// ErrBadToken means that a token is unknown or was revoked.
+	ErrBadToken = errors.New("the token is missing, unknown or revoked")
+)
+
+// CurrentView returns the database with the install's overrides. overrides may be nil.
+func CurrentView(ctx context.Context, live *domaindb.Live, overrides *override.Service) (v View, err error) {
+	if v.DB, err = live.Current(); err == nil && v.DB == nil {
+		err = ErrNoDatabase
+	}
+	if v.Overrides = new(override.Set); err == nil && overrides != nil {
+		v.Overrides, err = overrides.Rules(ctx, override.Everyone)
+	}
+	return v, err
+}
+
+// Subscriptions gives the database to resolvers that hold a token.
+type Subscriptions struct {
+	Store     *store.DB
+	Live      *domaindb.Live
+	Overrides *override.Service
+}
+
+// NewToken makes a token that is stored only as a hash. It gives store.ErrExists for a name in use.
+func NewToken(ctx context.Context, db *store.DB, name string) (string, error) {
+	token := store.NewID("list")
+	return token, db.AddListToken(ctx, store.ListToken{Name: name, CreatedAt: time.Now()}, hashToken(token))
+}
+
+func hashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+// View checks a token, and returns what it opens.
+func (s Subscriptions) View(ctx context.Context, token string) (View, error) {
+	_, err := s.Store.ListTokenByHash(ctx, hashToken(token))
+	if errors.Is(err, store.ErrNotFound) {
+		err = ErrBadToken
+	}
+	if err != nil {
+		return View{}, err
+	}
+	return CurrentView(ctx, s.Live, s.Overrides)
+}
