@@ -19,6 +19,7 @@ tags:
   - name: Advertising
   - name: Threats
   - name: Batches
+  - name: Overrides
   - name: Account
   - name: Events
   - name: Health
@@ -273,6 +274,82 @@ paths:
             text/csv: {schema: {type: string}}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/overrides:
+    get:
+      operationId: listOverrides
+      tags: [Overrides]
+      summary: List overrides
+      parameters:
+        - &everyone {$ref: "#/components/parameters/AllAccounts"}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+        - {name: format, in: query, description: "`csv` gives them all at once.", schema: {type: string}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [overrides, next]
+                properties:
+                  overrides: {type: array, items: {$ref: "#/components/schemas/Override"}}
+                  next: *next
+            text/csv: {schema: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: setOverride
+      tags: [Overrides]
+      summary: Add or replace an override
+      description: It wins over the model at once, cached or not.
+      parameters: [*everyone]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [pattern]
+              properties:
+                pattern: {type: string, description: "A domain, a host, or a host and the start of a path."}
+                scope: &scope {type: string, enum: [domain, host, path]}
+                categories: {<<: *strings, description: IAB v3 names or ids.}
+                filtering_categories: *strings
+                note: {type: string}
+      responses:
+        "200":
+          description: The override.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Override"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/overrides/upload:
+    post:
+      operationId: uploadOverrides
+      tags: [Overrides]
+      summary: Add overrides from a file
+      description: A bad line is reported with its number, and nothing is changed.
+      parameters: [*everyone]
+      requestBody:
+        required: true
+        content: {text/csv: {schema: {type: string}}}
+      responses:
+        "200":
+          description: How many were read.
+          content: {application/json: {schema: {type: object, required: [imported], properties: {imported: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/overrides/{id}:
+    delete:
+      operationId: deleteOverride
+      tags: [Overrides]
+      summary: Delete an override
+      parameters:
+        - $ref: "#/components/parameters/ID"
+        - *everyone
+      responses: &deleted
+        "200":
+          description: It is gone.
+          content: {application/json: {schema: {type: object, required: [deleted], properties: {deleted: {type: string}}}}}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/usage:
     get:
       operationId: usage
@@ -420,6 +497,7 @@ components:
     ID: {name: id, in: path, required: true, schema: {type: string}}
     Limit: {name: limit, in: query, description: Rows on a page., schema: {type: integer, minimum: 1, maximum: 1000}}
     After: {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+    AllAccounts: {name: all_accounts, in: query, description: "`1` means those of the whole install. It needs the operator's key.", schema: {type: string}}
     IdempotencyKey: {name: Idempotency-Key, in: header, description: A repeat of the request returns the first batch and costs nothing., schema: {type: string}}
 
   responses:
@@ -722,6 +800,19 @@ components:
               filtering_categories: *filtering
               source: *source
               error: *failure
+
+    Override:
+      type: object
+      required: [id, pattern, scope, categories, filtering_categories]
+      properties:
+        id: {type: string}
+        pattern: {type: string}
+        scope: *scope
+        categories: *categories
+        filtering_categories: *filtering
+        note: *text
+        all_accounts: {type: boolean}
+        created_at: *time
 
     Usage:
       type: object

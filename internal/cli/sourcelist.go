@@ -5,6 +5,7 @@ import (
 	"sitelens/internal/rank"
 	"sitelens/internal/sources"
 	"sitelens/internal/techstack"
+	"sitelens/internal/ut1"
 )
 
 // registerSources lists the data sources besides the threat lists.
@@ -12,4 +13,5 @@ func registerSources(m *sources.Manager) {
 	sources.Register(m, adscore.Source())
 	sources.Register(m, rank.Source())
 	sources.Register(m, techstack.Source())
+	sources.Register(m, ut1.Source())
 }

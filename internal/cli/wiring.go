@@ -20,7 +20,8 @@ func (a *app) commandGroups() []commandGroup {
 			a.categorizeCommand(), a.technologiesCommand(), a.checkCommand(),
 			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(),
 		}},
-		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.dataCommand(), a.backupCommand(), a.restoreCommand()}},
+		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
+		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
 	}
 }
@@ -38,6 +39,8 @@ func (a *app) globalFlags(flags *pflag.FlagSet) {
 func (a *app) layers() []func() (lookup.Layer, error) {
 	return []func() (lookup.Layer, error){
 		a.threatLayer, // first, so that no override hides a threat
+		a.overrideLayer,
+		a.ut1Layer,
 	}
 }
 
@@ -49,6 +52,7 @@ func (a *app) routes() []func(*site) error {
 		a.adScoreRoutes,
 		a.malwareRoutes,
 		a.feedRoutes,
+		a.overrideRoutes,
 	}
 }
 
