@@ -1,0 +1,85 @@
+package company
+
+import (
+	_ "embed"
+	"math"
+	"strconv"
+	"strings"
+
+	"sitelens/internal/encoder"
+	"sitelens/internal/phrase"
+)
+
+//go:embed industries.tsv
+var industryRows string
+
+// An industry's score adds up the cosine with all its phrases together, that with
+// the nearest one, the phrases that occur as they are, and how common it is.
+const (
+	nearestWeight = 0.5
+	phraseWeight  = 0.06
+	commonWeight  = 0.04
+	detailWeight  = 0.5 // of the text, beside the title and description
+	leastScore    = 0.4
+)
+
+// Industries estimates a company's industry from what it says that it does. It is safe for concurrent use.
+type Industries struct {
+	enc     *encoder.Encoder
+	names   []string
+	common  []float64
+	centres encoder.Matrix
+	vectors encoder.Matrix // one for each phrase
+	owner   []int          // the industry of each phrase
+	phrases *phrase.List
+}
+
+// NewIndustries reads the built-in table, in a few milliseconds.
+func NewIndustries(enc *encoder.Encoder) *Industries {
+	in := &Industries{enc: enc}
+	var listed strings.Builder
+	for name, rest := range phrase.Rows(industryRows) {
+		level, phrases, _ := strings.Cut(rest, "\t")
+		common, _ := strconv.ParseFloat(level, 64)
+		var centre encoder.Vector
+		for text := range strings.SplitSeq(name+","+phrases, ",") {
+			vector := enc.Embed(text)
+			centre.AddScaled(&vector, 1)
+			in.vectors.Append(&vector)
+			in.owner = append(in.owner, len(in.names))
+		}
+		centre.Normalize()
+		in.centres.Append(&centre)
+		in.names, in.common = append(in.names, name), append(in.common, common)
+		listed.WriteString(name + "\t" + phrases + "\n")
+	}
+	in.phrases = phrase.Parse(listed.String())
+	return in
+}
+
+// Estimate returns the likeliest industry, or "" if the description is near none.
+func (in *Industries) Estimate(d Description) string {
+	vector, detail := in.enc.Embed(d.Summary), in.enc.Embed(d.Detail)
+	vector.AddScaled(&detail, detailWeight)
+	if vector.Normalize() == 0 {
+		return ""
+	}
+	centres, each, nearest := make([]float32, len(in.names)), make([]float32, len(in.owner)), make([]float32, len(in.names))
+	in.centres.Apply(&vector, centres)
+	in.vectors.Apply(&vector, each)
+	for i, cosine := range each {
+		nearest[in.owner[i]] = max(nearest[in.owner[i]], cosine)
+	}
+	written := map[string]float64{}
+	for _, m := range in.phrases.Find(d.Summary) {
+		written[m.Label]++
+	}
+	best, bestScore := "", leastScore
+	for i, name := range in.names {
+		score := float64(centres[i]) + nearestWeight*float64(nearest[i]) + phraseWeight*math.Sqrt(written[name]) + commonWeight*in.common[i]
+		if score > bestScore {
+			best, bestScore = name, score
+		}
+	}
+	return best
+}
