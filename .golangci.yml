@@ -37,7 +37,7 @@ linters:
         adapters-import-no-service:
           files:
             - "!$test"
-            - "**/internal/{egress,fetch,store,llm,domaindb,render,metrics}/**"
+            - "**/internal/{egress,fetch,store,llm,domaindb,render,wikidata,metrics}/**"
           deny:
             - pkg: sitelens/internal/lookup
             - pkg: sitelens/internal/account
@@ -46,7 +46,7 @@ linters:
         analysis-has-no-network-or-sql:
           files:
             - "!$test"
-            - "**/internal/{classify,techdetect,enrich,audience,adrisk,threat,persona,phrase}/**"
+            - "**/internal/{classify,techdetect,enrich,audience,adrisk,threat,persona,phrase,company,similar}/**"
           deny:
             - pkg: sitelens/internal/lookup
             - pkg: sitelens/internal/account

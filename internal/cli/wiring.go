@@ -17,7 +17,7 @@ type commandGroup struct {
 func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Look at sites and texts", []*cobra.Command{
-			a.categorizeCommand(), a.technologiesCommand(), a.checkCommand(),
+			a.categorizeCommand(), a.enrichCommand(), a.technologiesCommand(), a.checkCommand(),
 			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(),
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
@@ -32,6 +32,7 @@ func (a *app) globalFlags(flags *pflag.FlagSet) {
 	a.sourceFlags(flags)
 	a.renderFlags(flags)
 	a.languageModelFlags(flags)
+	a.wikidataFlags(flags)
 }
 
 // layers lists what takes part in each categorization, the outermost first.
@@ -41,6 +42,7 @@ func (a *app) layers() []func() (lookup.Layer, error) {
 		a.threatLayer, // first, so that no override hides a threat
 		a.overrideLayer,
 		a.ut1Layer,
+		a.knownSiteLayer,
 	}
 }
 
@@ -48,6 +50,7 @@ func (a *app) layers() []func() (lookup.Layer, error) {
 func (a *app) routes() []func(*site) error {
 	return []func(*site) error{
 		a.accountRoutes,
+		a.enrichmentRoutes,
 		a.technologyRoutes,
 		a.adScoreRoutes,
 		a.malwareRoutes,
