@@ -69,6 +69,27 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Categorization"}}}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/enrich:
+    get:
+      operationId: enrich
+      tags: [Sites]
+      summary: Describe the company behind a site
+      description: Costs 1 credit.
+      parameters:
+        - $ref: "#/components/parameters/Domain"
+        - $ref: "#/components/parameters/Refresh"
+        - name: include
+          in: query
+          description: "Any of `company`, `firmographics`, `technologies`, `categories`, `traffic`, `social` and `contact`, separated by commas. The default is all."
+          schema: {type: string}
+        - {name: format, in: query, description: Errors are always JSON., schema: {type: string, enum: [json, xml]}}
+      responses:
+        "200":
+          description: What is known.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Profile"}}
+            application/xml: {schema: {$ref: "#/components/schemas/Profile"}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/technologies:
     get:
       operationId: technologies
@@ -525,6 +546,8 @@ components:
         query: {type: string, description: "A URL or bare host of up to 8 KiB, or a text of up to 1 MiB."}
         data_type: {type: string, enum: [url, text]}
         expanded_categories: {type: string, description: "`1` adds enrichment and threat detection. `malware_social_engineering_malicious_software_detection` gives threat detection alone."}
+        enrichment_model: {type: string, enum: [standard, advanced], description: "`advanced`, the default, also reads up to four of the site's own pages and uses the language model if there is one."}
+        confidence: {type: string, description: "`1` adds each persona's confidence."}
         use_domain_as_basis_of_categorization_for_insufficient_subdomain_content: {type: string, description: "`1` answers with the root domain when a subdomain has too little to read."}
         html: &html {type: string, description: Markup to analyse in place of fetching the URL. It is never cached or shared.}
         refresh: &refresh {type: string, description: "`1` fetches again and replaces the cached result."}
@@ -546,6 +569,17 @@ components:
         language: &language {type: [string, "null"], description: ISO 639-1.}
         domain: {type: [string, "null"], description: Null for a text.}
         explanation: {<<: *lists, description: "With `explain=1`: the phrases behind each category name."}
+        buyer_personas: *strings
+        buyer_personas_confidence_selection: {type: object, additionalProperties: {type: number}, description: "With `confidence=1`."}
+        data: {$ref: "#/components/schemas/Enrichment", description: "This and the fields from here to `threat` come with `expanded_categories=1`."}
+        sentiment_analysis: {$ref: "#/components/schemas/Sentiment"}
+        technologies: &technologies {type: array, items: {$ref: "#/components/schemas/Technology"}}
+        technologies_website: &website
+          description: The HTTP status of each URL on the way to the page.
+          type: object
+          additionalProperties: {type: object, required: [status], properties: {status: {type: integer}}}
+        dns_checked: &dnsChecked {type: boolean, description: Whether mail and DNS providers were looked up.}
+        chosen_category: {type: string, description: The language model's choice among the categories.}
         malware: &malware {type: string, description: "The threat report in prose. It begins with \"No\" only when a list was searched and nothing was found."}
         threat: {$ref: "#/components/schemas/Threat"}
         meta: {$ref: "#/components/schemas/Meta"}
@@ -588,18 +622,106 @@ components:
         cached: {type: boolean}
         last_updated: &time {type: string, format: date-time}
         source: &source {type: string, enum: [page, domain_root, override, list, known_site, database]}
+        enrichment:
+          type: object
+          description: What an enrichment drew on.
+          properties: {pages_read: {type: integer}, wikidata: {type: string}, language_model: {type: string}}
+
+    Enrichment:
+      type: object
+      properties:
+        Topics: &tuples {type: array, items: *strings, description: Title and description.}
+        Key Named Entities: {<<: *tuples, description: Name and type.}
+        Likely Buyer Personas: &reasoned {<<: *tuples, description: Name and reason.}
+        Related Keywords: *strings
+        Similar companies: *reasoned
+        Similar domains: *reasoned
+        Tags: *strings
+        Social media profiles: {<<: *strings, description: "URLs, or one line that says there are none."}
+        Likely Audience Demographics: *reasoned
+        Sentiment Analysis: {<<: *tuples, description: "Name, type, sentiment and context."}
+        Language: *strings
+        Legal Entity & Address: {<<: *tuples, description: Name and address.}
+
+    Sentiment:
+      type: object
+      required: [content_sentiment, entity_sentiment]
+      properties:
+        content_sentiment:
+          type: object
+          properties:
+            overall_sentiment: *text
+            sentiment_score: &polarity {type: [integer, "null"], minimum: -100, maximum: 100, description: From -100 to 100.}
+            confidence: {type: [integer, "null"], minimum: 0, maximum: 100, description: From 0 to 100.}
+            distribution: {type: object, description: In percent., properties: {positive: {type: integer}, neutral: {type: integer}, negative: {type: integer}}}
+            tone: *strings
+            summary: *text
+        entity_sentiment:
+          type: array
+          maxItems: 15
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              type: {type: string, enum: [Person, Company, Organization, Location, Product, Event, Technology, Brand, Topic]}
+              sentiment: {type: string}
+              sentiment_score: *polarity
+              context: {type: string}
+
+    Profile:
+      type: object
+      description: A group that `include` does not name is left out.
+      required: [domain, evidence, meta]
+      properties:
+        domain: {type: string}
+        company:
+          type: object
+          properties:
+            name: *text
+            legal_name: *text
+            description: *text
+            industry: *text
+            founded_year: &count {type: [integer, "null"]}
+            employee_range: *text
+            revenue_range: *text
+            headquarters: {type: object, properties: {city: *text, state: *text, country: *text}}
+        firmographics: {type: object, properties: {funding_status: *text, company_type: *text, business_model: *text}}
+        categories: *categories
+        brand_safety: {type: object, properties: {safe: {type: [boolean, "null"]}, flags: {<<: *categories, description: Sensitive topics.}}}
+        technologies: {type: array, items: {type: object, properties: {name: {type: string}, category: *text}}}
+        traffic:
+          type: object
+          properties:
+            monthly_visits: {<<: *text, description: A band estimated from the rank.}
+            traffic_rank: *count
+            growth_trend: *text
+            geographic_distribution: {type: [object, "null"]}
+            sources: {type: [object, "null"]}
+        social:
+          type: object
+          properties:
+            linkedin_url: *text
+            twitter_handle: *text
+            github_org: *text
+            profiles: {type: array, items: {type: object, properties: {network: {type: string}, handle: {type: string}, url: {type: string}}}}
+        contact:
+          type: object
+          properties:
+            emails: *strings
+            phones: *strings
+            addresses: *strings
+            people: {type: array, items: {type: object, properties: {name: {type: string}, role: {type: string}}}}
+        evidence: {<<: *labels, description: Where each known fact came from.}
+        meta: {$ref: "#/components/schemas/Meta"}
 
     Technologies:
       type: object
       required: [domain, technologies, technologies_website, dns_checked, meta]
       properties:
         domain: {type: string}
-        technologies: &technologies {type: array, items: {$ref: "#/components/schemas/Technology"}}
-        technologies_website: &website
-          description: The HTTP status of each URL on the way to the page.
-          type: object
-          additionalProperties: {type: object, required: [status], properties: {status: {type: integer}}}
-        dns_checked: &dnsChecked {type: boolean, description: Whether mail and DNS providers were looked up.}
+        technologies: *technologies
+        technologies_website: *website
+        dns_checked: *dnsChecked
         meta: {$ref: "#/components/schemas/Meta"}
 
     Technology:
@@ -696,7 +818,7 @@ components:
             content_originality: {type: string}
             publicly_flagged_mfa: {<<: *text, description: The operator's list that names the site.}
             monetization_observed: {type: boolean}
-            ad_refresh_seconds: &count {type: [integer, "null"]}
+            ad_refresh_seconds: *count
             paid_visitor_ad_slot_count: *count
             ads_txt: {type: [object, "null"], properties: {direct: {type: integer}, resellers: {type: integer}}}
         ad_technologies_detected: *strings

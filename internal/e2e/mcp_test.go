@@ -32,7 +32,7 @@ func TestAnAssistantCanCallTheTools(t *testing.T) {
 			t.Errorf("%s: %s", tool.Name, text)
 		}
 	}
-	for _, want := range []string{"categorize", "technologies"} {
+	for _, want := range []string{"categorize", "enrich", "check"} {
 		if !slices.Contains(names, want) {
 			t.Errorf("no tool %s among %v", want, names)
 		}

@@ -67,6 +67,7 @@ type feature struct {
 func features() []feature {
 	return []feature{
 		{name: "categorize", command: []string{"categorize"}, form: []string{urlEndpoint, "data_type", "url"}, v1: "/v1/categorize", batch: true},
+		{name: "enrich", command: []string{"enrich"}, form: []string{urlEndpoint, "data_type", "url", "expanded_categories", "1", "enrichment_model", "standard"}, v1: "/v1/enrich"},
 		{name: "technologies", command: []string{"technologies"}, v1: "/v1/technologies"},
 		{name: "check", command: []string{"check"}, form: []string{urlEndpoint, "data_type", "url", "expanded_categories", "malware_social_engineering_malicious_software_detection"}},
 		{name: "audience", command: []string{"audience"}, form: []string{"/api/audience/segment.php", "format", "structured"}},
