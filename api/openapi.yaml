@@ -191,6 +191,25 @@ paths:
         "304": {description: The feed has not changed.}
         default: {$ref: "#/components/responses/FormError"}
 
+  /v1/lists/{format}:
+    get:
+      operationId: blockList
+      tags: [Threats]
+      summary: Download a block list of the offline database
+      description: For a resolver or proxy to subscribe to. It takes the operator's list token and no key, and honours `If-None-Match`. Without an offline database the answer is 503.
+      security: []
+      parameters:
+        - {name: format, in: path, required: true, schema: {type: string, enum: [hosts, adguard, rpz, squid]}}
+        - {name: token, in: query, required: true, schema: {type: string}}
+        - {name: category, in: query, description: "Web-filtering categories, separated by commas.", schema: {type: string}}
+        - {name: iab, in: query, description: An IAB v3 category. Can be repeated., schema: {type: string}}
+      responses:
+        "200":
+          description: The list.
+          content: {text/plain: {schema: {type: string}}}
+        "304": {description: The list has not changed.}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/batch/categorize:
     post:
       operationId: createBatch

@@ -21,7 +21,7 @@ func (a *app) commandGroups() []commandGroup {
 			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(),
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
-		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand()}},
+		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand(), a.dbCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
 	}
 }
@@ -30,6 +30,7 @@ func (a *app) commandGroups() []commandGroup {
 func (a *app) globalFlags(flags *pflag.FlagSet) {
 	a.coreFlags(flags)
 	a.sourceFlags(flags)
+	a.databaseFlags(flags)
 	a.renderFlags(flags)
 	a.languageModelFlags(flags)
 	a.wikidataFlags(flags)
@@ -42,6 +43,7 @@ func (a *app) layers() []func() (lookup.Layer, error) {
 		a.threatLayer, // first, so that no override hides a threat
 		a.overrideLayer,
 		a.ut1Layer,
+		a.databaseLayer,
 		a.knownSiteLayer,
 	}
 }
@@ -56,6 +58,7 @@ func (a *app) routes() []func(*site) error {
 		a.malwareRoutes,
 		a.feedRoutes,
 		a.overrideRoutes,
+		a.databaseRoutes,
 	}
 }
 
