@@ -57,7 +57,9 @@ func (s *Service) Invitations(ctx context.Context, accountID string) ([]store.In
 }
 
 // Withdraw makes an invitation's link stop working.
-func (s *Service) Withdraw(ctx context.Context, id string) error { return s.db.DeleteInvitation(ctx, id) }
+func (s *Service) Withdraw(ctx context.Context, id string) error {
+	return s.db.DeleteInvitation(ctx, id)
+}
 
 // Link is an invitation with what it refers to. Either may be zero, as its Purpose says.
 type Link struct {

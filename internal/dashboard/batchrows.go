@@ -1,0 +1,88 @@
+package dashboard
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+
+	"sitelens/internal/batch"
+	"sitelens/internal/store"
+	"sitelens/internal/taxonomy"
+)
+
+// rowsPerRefreshSecond slows the refresh of a large batch, since each reads all its rows.
+const rowsPerRefreshSecond = 10_000
+
+type batchView struct {
+	store.Batch
+	Topics, Filtering []categoryCount
+	Matches           *paged[batch.Row]
+	Curl              string
+}
+
+// Done counts the rows that have an outcome.
+func (v batchView) Done() int { return v.Successful + v.Failed }
+
+type categoryCount struct {
+	Name string
+	Rows int
+	// Share is of the largest count.
+	Share float64
+}
+
+func (d *dashboard) batchPage(r *request) error {
+	b, err := d.Batches.Get(r.ctx, r.Account.ID, r.pathID())
+	if err != nil {
+		return err
+	}
+	view := batchView{Batch: b, Matches: newPaged[batch.Row](r)}
+	view.Curl = apiCall{"/v1/batch/" + b.ID + "/results", url.Values{"format": {"csv"}}}.curl(r.BaseURL, keyVariable)
+	words, status, wantTopic, wantFiltering := searchOf(r), r.Field("status"), r.Field("topic"), r.Field("filtering")
+	topics, filterings := map[string]int{}, map[string]int{}
+	for row, err := range d.Batches.Rows(r.ctx, b) {
+		if err != nil {
+			return err
+		}
+		topic, filtering := firstTier(row.Categories), firstTier(row.Filtering)
+		topics[topic]++
+		filterings[filtering]++
+		if allows(status, row.Status) && allows(wantTopic, topic) && allows(wantFiltering, filtering) && words.finds(rowTexts(row)...) {
+			view.Matches.add(row)
+		}
+	}
+	view.Topics, view.Filtering = ranked(topics), ranked(filterings)
+	r.follow(!b.Finished())
+	r.RefreshSeconds *= 1 + b.Total/rowsPerRefreshSecond
+	return r.show("batch", cmp.Or(b.Name, "Batch"), view)
+}
+
+func allows(filter, value string) bool { return filter == "" || filter == value }
+
+// firstTier is the broadest tier of a row's best category, or "".
+func firstTier(categories []batch.Category) string {
+	if len(categories) == 0 {
+		return ""
+	}
+	return taxonomy.Node{Path: categories[0].Name}.Tiers()[0]
+}
+
+func rowTexts(row batch.Row) []string {
+	texts := []string{row.Domain}
+	for _, c := range slices.Concat(row.Categories, row.Filtering) {
+		texts = append(texts, c.Name)
+	}
+	if row.Error != nil {
+		texts = append(texts, row.Error.Message)
+	}
+	return texts
+}
+
+func ranked(counts map[string]int) (ranking []categoryCount) {
+	delete(counts, "")
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for _, name := range names {
+		ranking = append(ranking, categoryCount{name, counts[name], share(counts[name], counts[names[0]])})
+	}
+	return ranking
+}

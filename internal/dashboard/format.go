@@ -1,0 +1,111 @@
+package dashboard
+
+import (
+	"bytes"
+	"encoding/json"
+	"html/template"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"sitelens/internal/taxonomy"
+)
+
+func templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"static":   staticURL,
+		"args":     func(values ...any) []any { return values },
+		"number":   number,
+		"count":    count,
+		"percent":  func(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" },
+		"share":    share,
+		"length":   length,
+		"ago":      humanize.Time,
+		"date":     func(t time.Time) string { return t.UTC().Format("2 Jan 2006") },
+		"moment":   func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+		"sentence": sentence,
+		"label":    label,
+		"lower":    strings.ToLower,
+		"join":     strings.Join,
+		"leaf":     func(path string) string { return taxonomy.Node{Path: path}.Name() },
+		"above":    above,
+		"tone":     tone,
+		"indent":   indent,
+	}
+}
+
+// whole reads any kind of integer, since templates do not convert between them.
+func whole(n any) int64 { return reflect.Indirect(reflect.ValueOf(n)).Int() }
+
+func number(n any) string { return humanize.Comma(whole(n)) }
+
+// count writes a number with a noun whose plural ends in s.
+func count(n any, noun string) string {
+	if whole(n) != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func share(part, total any) float64 {
+	return min(float64(whole(part))/float64(max(whole(total), 1)), 1)
+}
+
+// length is a share as an SVG length.
+func length(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }
+
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// sentence turns an error's text into one. A leading host name keeps its case.
+func sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "./_") {
+		text = capitalized(text)
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}
+
+// label makes words of a code such as "known_site" or "VERY HIGH".
+func label(code string) string {
+	if code == "mfa" || code == "coppa" {
+		return strings.ToUpper(code)
+	}
+	return capitalized(strings.ToLower(strings.ReplaceAll(code, "_", " ")))
+}
+
+// above returns the tiers of a category's path but the last.
+func above(path string) string {
+	tiers := taxonomy.Node{Path: path}.Tiers()
+	return strings.Join(tiers[:len(tiers)-1], " › ")
+}
+
+// tone gives the colour class of a state or a risk level.
+func tone(state string) string {
+	switch strings.ToLower(state) {
+	case "clean", "low", "low risk", "ok", "completed", "delivered", "active", "positive":
+		return "good"
+	case "moderate", "medium", "suspicious", "expiring":
+		return "warn"
+	case "high", "very high", "critical", "malicious", "failed", "disabled", "negative":
+		return "bad"
+	case "queued", "running", "pending":
+		return "busy"
+	}
+	return "plain"
+}
+
+func indent(compact string) (string, error) {
+	var out bytes.Buffer
+	err := json.Indent(&out, []byte(strings.TrimSpace(compact)), "", "  ")
+	return out.String(), err
+}
