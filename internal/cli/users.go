@@ -60,10 +60,9 @@ func (a *app) withUsers(run func(context.Context, *user.Service, *account.Servic
 
 // linkCommand makes cmd print the link of the token that issue returns, alone on standard output.
 func (a *app) linkCommand(cmd *cobra.Command, issue func(context.Context, *user.Service, *account.Service, []string) (string, error)) *cobra.Command {
-	var server serveSettings
+	server := serveSettings{maxRequests: 1} // so that check judges only the URL
 	cmd.Flags().StringVar(&server.publicURL, "public-url", "http://127.0.0.1:8080", "`URL` that people reach the server at")
 	cmd.RunE = a.withUsers(func(ctx context.Context, users *user.Service, accounts *account.Service, args []string) error {
-		server.maxRequests = 1 // so that only the URL is judged
 		if err := server.check(); err != nil {
 			return err
 		}

@@ -69,13 +69,13 @@ func Add(router wire.Router, cfg Config) error {
 type handler func(*request) error
 
 // page serves h by GET, at a pattern below Root.
-func (d *dashboard) page(pattern string, who audience, h handler) {
+func (d *dashboard) page(pattern string, who access, h handler) {
 	d.router.Handle("GET "+Root+pattern, d.guarded(who, h))
 }
 
 // form serves act by POST. If the person made a mistake, the page that holds
 // the form is shown again, with the reason and with what they typed.
-func (d *dashboard) form(pattern string, who audience, act, page handler) {
+func (d *dashboard) form(pattern string, who access, act, page handler) {
 	d.router.Handle("POST "+Root+pattern, d.guarded(who, func(r *request) error {
 		err := r.readForm()
 		if err == nil {

@@ -13,11 +13,11 @@ import (
 	"sitelens/internal/wire"
 )
 
-// audience says who may open a page.
-type audience int
+// access says who may open a page.
+type access int
 
 const (
-	anyone audience = iota
+	anyone access = iota
 	members
 	operators
 )
@@ -42,7 +42,7 @@ func (d *dashboard) trustPublicURL() error {
 }
 
 // guarded serves h to who, and shows its error as a page.
-func (d *dashboard) guarded(who audience, h handler) http.Handler {
+func (d *dashboard) guarded(who access, h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, raw *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)

@@ -16,7 +16,7 @@ type overridePages struct {
 }
 
 func (d *dashboard) addOverrides() {
-	for who, p := range map[audience]overridePages{members: {d.Overrides, "overrides", false}, operators: {d.Overrides, "operator/overrides", true}} {
+	for who, p := range map[access]overridePages{members: {d.Overrides, "overrides", false}, operators: {d.Overrides, "operator/overrides", true}} {
 		d.page(p.Path, who, p.list)
 		d.form(p.Path, who, p.put, p.list)
 		d.form(p.Path+"/{id}/delete", who, p.remove, p.list)

@@ -25,7 +25,7 @@ type request struct {
 	raw *http.Request
 	w   http.ResponseWriter
 	ctx context.Context
-	who audience
+	who access
 
 	// Session is zero for someone who has not signed in.
 	user.Session
