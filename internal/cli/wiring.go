@@ -18,7 +18,7 @@ func (a *app) commandGroups() []commandGroup {
 	return []commandGroup{
 		{"Look at sites and texts", []*cobra.Command{
 			a.categorizeCommand(), a.enrichCommand(), a.technologiesCommand(), a.checkCommand(),
-			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(),
+			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(), a.evalCommand(),
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand(), a.dbCommand()}},
