@@ -27,14 +27,8 @@ const (
 
 // ProfileOf returns what the database keeps of a home page's categories.
 func ProfileOf(r lookup.Reading) *domaindb.Profile {
-	p := &domaindb.Profile{V3: labels(r.V3), V2: labels(r.V2), Filtering: labels(r.Filtering), Language: r.Language}
-	if len(r.V3) > 0 {
-		personas := persona.For(r.V3[0].ID)
-		for _, who := range personas[:min(len(personas), maxPersonas)] {
-			p.Personas = append(p.Personas, who.Name)
-		}
-	}
-	return p
+	personas := persona.Names(persona.Rank(r.V3))
+	return &domaindb.Profile{V3: labels(r.V3), V2: labels(r.V2), Filtering: labels(r.Filtering), Language: r.Language, Personas: personas[:min(len(personas), maxPersonas)]}
 }
 
 func labels(categories []classify.Category) (kept []domaindb.Label) {
