@@ -19,7 +19,7 @@ const (
 	provinces = `AB|BC|MB|N[BLS]|ON|PE|QC|SK|Ontario|Qu[eé]bec|Alberta|British Columbia|Manitoba|Saskatchewan|Nova Scotia|New Brunswick`
 	town      = `(?P<city>(?:St\.? |Ft\.? |Mt\.? )?\p{Lu}[\p{L}'’-]+(?: (?:am |an der |im |upon |de |sur )?\p{Lu}[\p{L}'’-]+){0,2})`
 	// A street that starts with its number, and up to two more lines such as a suite.
-	numbered = `(?:\b\d{1,6}[A-Za-z]?(?:[-/]\d+)?,? \p{Lu}|\b\d{1,6} \d+(?:st|nd|rd|th)|P\.? ?O\.? Box|\bOne \p{Lu})[^,:©]{2,45}?(?:, [^,:©]{1,25}?){0,2}?`
+	numbered = `(?:\b\d{1,6}[A-Za-z]?(?:[-/]\d+)? \p{Lu}|\b\d{1,6} \d+(?:st|nd|rd|th)|P\.? ?O\.? Box|\bOne \p{Lu})[^,:©]{2,45}?(?:, [^,:©]{1,25}?){0,2}?`
 	// In most of Europe the number follows the street, and the postcode comes before the town.
 	european = `(?:\p{Lu}[\p{L}.'’-]+(?: [\p{L}.'’-]+){0,3} ?,? \d{1,4} ?[a-zA-Z]?(?:[-/]\d+)?|\b\d{1,4},? (?i:rue|avenue|boulevard|bd|place|quai|chemin|allée|route) [^,:]{2,40})`
 )
@@ -62,7 +62,7 @@ func (s sheet) addresses() []Address {
 	return found
 }
 
-var seatLabel = phrases("seat\theadquarters,head office,corporate office,main office,registered office,hauptsitz,firmensitz,siège social")
+var seatLabel = phrases("seat\theadquarters, head office, corporate office, main office, registered office, hauptsitz, firmensitz, siège social")
 
 // seat returns the town of the address in an imprint, or of one labelled as the main office.
 func (s sheet) seat() Place {
@@ -141,7 +141,7 @@ func (l layout) read(lines []string) (Address, bool) {
 			return ""
 		}
 		a := Address{Text: m[0], Postcode: part("code"), Place: Place{City: part("city"), State: part("state"), Country: CountryName(l.country)}}
-		if !strings.HasPrefix(a.City, "St ") {
+		if !strings.Contains(a.Text, ", "+a.City) {
 			a.City = streetEnd().ReplaceAllString(a.City, "$1")
 		}
 		if l.country == "" {
@@ -163,7 +163,13 @@ var streetWord = pattern(`(?i)stra(?:ß|ss)e|str\.|weg\b|platz|all[eé]e|gasse|r
 
 func postal(street, city, state, code, country string) []Address {
 	a := Address{Postcode: tidy(code), Place: Place{City: strings.Trim(tidy(city), ","), State: tidy(state), Country: cmp.Or(CountryName(country), tidy(country))}}
-	parts := []string{strings.Trim(tidy(street), ","), a.City, tidy(state + " " + code), a.Country}
+	if a.State == a.City && a.State != "New York" {
+		a.State = ""
+	}
+	if a.Country == "" && len(a.Postcode) >= 5 && stateAlone().MatchString(a.State) {
+		a.Country = CountryName("US")
+	}
+	parts := []string{strings.Trim(tidy(street), ","), a.City, tidy(a.State + " " + code), a.Country}
 	a.Text = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 	if a.City == "" || len(a.Text) > 250 {
 		return nil
@@ -197,6 +203,19 @@ var countries = sync.OnceValue(func() map[string]string {
 		names[alias] = names[code]
 	}
 	return names
+})
+
+// CountryCode returns the ISO 3166-1 code for a name that [CountryName] gives, or "".
+func CountryCode(name string) string { return countryCodes()[name] }
+
+var countryCodes = sync.OnceValue(func() map[string]string {
+	codes := map[string]string{}
+	for key, name := range countries() {
+		if region, err := language.ParseRegion(key); err == nil && len(key) == 2 && name != "" {
+			codes[name] = region.Canonicalize().String()
+		}
+	}
+	return codes
 })
 
 // CountryName returns the English name for an ISO code or a country's name, or "".

@@ -19,7 +19,7 @@ func emails(texts ...string) (found []string) {
 	for _, text := range texts {
 		for _, address := range emailShape().FindAllString(strings.ToLower(text), maxListed) {
 			_, host, _ := strings.Cut(address, "@")
-			if !among(" example.com domain.com email.com yourdomain.com mysite.com company.com ", host) && !among(" png jpg svg webp gif ", host[strings.LastIndexByte(host, '.')+1:]) {
+			if !among(" example.com domain.com email.com yourdomain.com mysite.com yoursite.com company.com ", host) && !among(" png jpg svg webp gif ", host[strings.LastIndexByte(host, '.')+1:]) {
 				found = append(found, address)
 			}
 		}
@@ -30,6 +30,10 @@ func emails(texts ...string) (found []string) {
 func phones(texts ...string) (found []string) {
 	for _, text := range texts {
 		text = strings.Trim(tidy(text), "/")
+		// A number that was cut short, or ran on into other text.
+		if strings.Count(text, "(") != strings.Count(text, ")") || (strings.HasPrefix(text, "+1") && len(digits(text)) != 11) {
+			continue
+		}
 		if d := digits(text); len(d) >= 7 && len(d) <= 15 && strings.Trim(text, "0123456789+()-./ ") == "" && !strings.Contains(d, "1234567890") && strings.Trim(d, d[:1]) != "" {
 			found = append(found, text)
 		}

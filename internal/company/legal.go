@@ -16,10 +16,10 @@ func isCopyright(line string) bool {
 }
 
 var (
-	noticeStart = pattern(`(?i)^.*?(?:(?:©|Ⓒ|\(c\)|copyright)[\s:]*)+(?:(?:19|20)\d\d|present|by\b|[-–—,.|\s©]|copyright)*`)
+	noticeStart = pattern(`(?i)^.*?(?:(?:©|Ⓒ|\(c\)|copyright)[\s:]*)+(?:(?:19|20)\d\d(?:[-–]\d\d\b)?|present|by\b|[-–—,.|\s©]|copyright)*`)
 	noticeEnd   = pattern(`(?i)\s*(?:[|•·©]|\s[-–—/]\s|\b(?:19|20)\d\d\b|\b(?:all rights?|alle rechte|tous droits|todos os|todos los|tutti i|powered by|designed by|design by|website by|site by|theme|privacy|terms|and/or|or its|and its)\b).*$`)
-	// A credit names a photographer, a data supplier or a web designer.
-	credit = pattern(`(?i)\b(?:photo|foto|image|getty|shutterstock|openstreetmap|map data|reuters|associated press|factset|themes?\b)`)
+	// A credit names a photographer, a data supplier or the maker of the site's software.
+	credit = pattern(`(?i)\b(?:photo|foto|image|getty|shutterstock|openstreetmap|map data|reuters|associated press|factset|themes?\b|powered by|software|platform by|xenforo|vbulletin|phpbb|jelsoft|invision|simple machines)`)
 )
 
 // notices returns what the copyright notices name, the last on the page first.
@@ -29,16 +29,22 @@ func (s sheet) notices() (holders []string) {
 			continue
 		}
 		holder := strings.Trim(noticeEnd().ReplaceAllString(noticeStart().ReplaceAllString(line, ""), ""), " ,")
-		if holder != "" && (!credit().MatchString(holder) || s.site.Matches(holder)) {
+		if holder != "" && (s.site.Matches(holder) || !credit().MatchString(noticeBefore(line, holder))) {
 			holders = append(holders, holder)
 		}
 	}
 	return holders
 }
 
+// noticeBefore returns a notice up to the end of its holder's name.
+func noticeBefore(line, holder string) string {
+	before, _, _ := strings.Cut(line, holder)
+	return before + holder
+}
+
 func (s sheet) copyrightHolder() string {
 	for _, holder := range s.notices() {
-		if holder, _, _ = strings.Cut(holder, ". "); s.site.Matches(holder) {
+		if holder, _, _ = strings.Cut(holder, ". "); s.site.Matches(holder) && isCapitalised(holder) && strings.Count(holder, " ") < 4 {
 			return strings.TrimSuffix(holder, ".")
 		}
 	}
@@ -95,7 +101,7 @@ func legalNames(line string) (names []string) {
 			if form := strings.TrimRight(words[i], ".,;:)"); !among(" Inc Ltd Corp Ltda ", form) && !strings.Contains(form, ".") {
 				name = strings.TrimSuffix(name, ".")
 			}
-			names = append(names, name)
+			names = append(names, strings.NewReplacer("®", "", "™", "").Replace(name))
 		}
 	}
 	return names

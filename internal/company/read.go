@@ -73,8 +73,8 @@ func Read(p *page.Page, home bool, further ...Further) Facts {
 
 // Description is what a site says that it does.
 type Description struct {
-	Summary string // titles and descriptions
-	Detail  string // the start of the text
+	Summary string `json:"summary,omitempty"` // titles and descriptions
+	Detail  string `json:"detail,omitempty"`  // the start of the text and of the menus
 }
 
 // SelfDescription reads the home and about pages among those given to [Read]. Any other is about something else.
@@ -83,7 +83,7 @@ func SelfDescription(p *page.Page, home bool, further ...Further) (d Description
 	for i, f := range append([]Further{{Page: p, role: roleOf(p, home)}}, further...) {
 		if (f.role == homePage || f.role == aboutPage) && (i == 0 || site.Owns(f.Page.URL)) {
 			d.Summary += phrase.Clip(f.Page.Title, 200) + "\n" + phrase.Clip(f.Page.Description, 600) + "\n"
-			d.Detail += phrase.Clip(f.Page.Text, 2000) + "\n"
+			d.Detail += phrase.Clip(f.Page.Text, 1500) + "\n" + phrase.Clip(f.Page.Navigation, 500) + "\n"
 		}
 	}
 	return d

@@ -143,7 +143,7 @@ func nameParts(text string) []string {
 	}
 	parts := titleSeparator().Split(tidy(html.UnescapeString(text)), -1)
 	for i, part := range parts {
-		for _, extra := range []string{"Welcome to ", "Willkommen bei ", "Official ", "Home Page", "Homepage", " Official Site", " Official Website", " Official Store"} {
+		for _, extra := range []string{"Welcome to ", "Willkommen bei ", "Bem-vindo ao ", "Bienvenue chez ", "Bienvenido a ", " Startseite", " Blog", "Official ", "Home Page", "Homepage", " Official Site", " Official Website", " Official Store"} {
 			part = strings.TrimSuffix(strings.TrimPrefix(part, extra), extra)
 		}
 		parts[i] = strings.Trim(strings.NewReplacer("®", "", "™", "").Replace(part), " !,")
@@ -153,7 +153,7 @@ func nameParts(text string) []string {
 
 func plausibleName(name string) bool {
 	return utf8.RuneCountInString(name) <= 60 && strings.Count(name, " ") < 7 && squash(name) != "" && !strings.ContainsAny(name, "{}<>@/?") &&
-		!strings.HasPrefix(name, "www.") && !among(" home index admin mysite website default wordpress blog untitled mystore organization ", squash(name))
+		!strings.HasPrefix(name, "www.") && (strings.Count(name, ".") < 3 || strings.Contains(name, " ")) && !among(" home index admin mysite website default wordpress blog untitled mystore organization ", squash(name))
 }
 
 // isCapitalised tells a name from a phrase.

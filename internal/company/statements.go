@@ -8,16 +8,18 @@ import (
 
 var (
 	// cues are looked for first, since the patterns are far slower.
-	cues = phrases("founded\tfounded,established,since,est.,estd,gegründet,seit,fondée,fondé,depuis,fundada,desde,fondata,opgericht\n" +
-		"size\temployees,employs,team of,staff,team members,mitarbeiter*,mitarbeitende*,salariés,collaborateurs,empleados,dipendenti\n" +
-		"seat\theadquartered,based in,headquarters in\n" +
-		"listed\tnyse,nasdaq,tsx,asx,lse,publicly traded\n" +
-		"nonprofit\t501(c)*,501c3,registered charity,nonprofit organization,non-profit organization,not-for-profit organization,non-profit organisation\n" +
-		"private\tprivately held,privately owned,privately-held,family-owned,family owned,employee-owned,familienunternehmen\n" +
-		"funding\tseries a,series b,series c,series d,bootstrapped,seed round,seed funding")
+	cues = phrases("founded\tfounded, established, since, est., estd, gegründet, seit, fondée, fondé, depuis, fundada, desde, fondata, opgericht\n" +
+		"size\temployees, employs, team of, staff, team members, mitarbeiter*, mitarbeitende*, salariés, collaborateurs, empleados, dipendenti\n" +
+		"seat\theadquartered, based in, headquarters in\n" +
+		"listed\tnyse, nasdaq, tsx, asx, lse, publicly traded\n" +
+		"nonprofit\t501(c)*, 501c3, registered charity, nonprofit organization, non-profit organization, not-for-profit organization, non-profit organisation\n" +
+		"private\tprivately held, privately owned, privately-held, family-owned, family owned, employee-owned, familienunternehmen\n" +
+		"funding\tseries a, series b, series c, series d, bootstrapped, seed round, seed funding")
 	sentenceEnd = pattern(`([\p{Ll}\d)]{4}[.!?]) +(\p{Lu})`)
 	firstPerson = pattern(`(?i)^(?:[^,]{0,90}, |(?:today|since \d{4}|in \d{4}|seit \d{4}) )?(?:we|wir|nous|our (?:company|firm|business|team|agency|practice|story|family|founding)|the (?:company|firm))\b`)
 	opening     = pattern(`(?i)^\W*(?:founded|established|est\.?|estd\.?|since|gegründet|seit|depuis|desde|headquartered|family[- ]owned|(?:proudly )?serving|(?:a )?registered charity)\b`)
+
+	parent = pattern(`(?i)\b(?:subsidiary|division|(?:part|unit|member|brand) of|owned by|acquired by|backed by|partner(?:ed|ship)? with)\b`)
 
 	foundedIn = pattern(`(?i)(?:\b(?:founded|established|est|estd|gegründet|fondée?|fundada|fondata|opgericht)\.?(?: by [^,.\d]{3,60}?)?(?: (?:back )?(?:in|im jahre?|en|em|nel)\b[^.\d]{0,30}?)? (\d{4})\b|\b(\d{4})(?: in \p{L}+)? gegründet)`)
 	since     = pattern(`(?i)\b(?:since|seit|depuis|desde) (\d{4})\b`)
@@ -46,8 +48,11 @@ func (s sheet) statements() (f Facts) {
 		}
 		tagline := i < 2 && s.role == homePage
 		for sentence := range strings.SplitSeq(sentenceEnd().ReplaceAllString(line, "$1\n$2"), "\n") {
+			if at := parent().FindStringIndex(sentence); at != nil {
+				sentence = sentence[:at[0]] // the rest describes another company
+			}
 			if found := cues().Find(sentence); found != nil && (tagline || s.isOwn(sentence)) {
-				f.Fill(stated(sentence, found.Has), "")
+				f.Fill(s.stated(sentence, found.Has), "")
 				if m := since().FindStringSubmatch(sentence); m != nil && (tagline || len(sentence) < 25 || trading().MatchString(sentence)) {
 					fill(&weak.Founded, year(m[1]))
 				}
@@ -72,7 +77,7 @@ func (s sheet) isOwn(sentence string) bool {
 	return s.site.mentioned(sentence[:min(len(sentence), 70)])
 }
 
-func stated(sentence string, cue func(string) bool) (f Facts) {
+func (s sheet) stated(sentence string, cue func(string) bool) (f Facts) {
 	match := func(label string, find func(string) []string) []string {
 		if !cue(label) {
 			return nil
@@ -107,7 +112,7 @@ func stated(sentence string, cue func(string) bool) (f Facts) {
 		}
 	}
 	switch {
-	case match("listed", ticker().FindStringSubmatch) != nil:
+	case cue("listed") && s.isListed(sentence):
 		f.Type, f.Funding = Public, Public
 	case match("nonprofit", isKind().FindStringSubmatch) != nil:
 		f.Type = Nonprofit
@@ -117,9 +122,22 @@ func stated(sentence string, cue func(string) bool) (f Facts) {
 	return f
 }
 
+// isListed asks for the site's own name just before the ticker, since a parent's is often given.
+func (s sheet) isListed(sentence string) bool {
+	at := ticker().FindStringIndex(sentence)
+	if at == nil {
+		return false
+	}
+	words := strings.Fields(sentence[:at[0]])
+	return s.site.mentioned(strings.Join(words[max(len(words)-4, 0):], " "))
+}
+
 var stateAlone = pattern(`^(?:` + states + `)$`)
 
 func placeOf(city, state, province, country string) Place {
+	if town, code, ok := strings.Cut(city, " "); ok && state == "" && len(code) == 2 && stateAlone().MatchString(code) {
+		city, state = town, code
+	}
 	switch {
 	case state != "":
 		return Place{city, state, CountryName("US")}

@@ -31,8 +31,8 @@ type Config struct {
 	Ranks         *sources.Handle[*rank.List]
 	Wikidata      *wikidata.Client
 	LanguageModel *llm.Client
-	// Peers returns up to n leading domains of an IAB v3 category from the offline database.
-	Peers  func(ctx context.Context, iabID string, n int) []string
+	// Peers returns the leading domains of an IAB v3 path in the offline database.
+	Peers  func(path string) []string
 	Logger *slog.Logger
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,7 +15,7 @@ import (
 	"sitelens/internal/knownsite"
 	"sitelens/internal/lookup"
 	"sitelens/internal/page"
-	"sitelens/internal/phrase"
+	"sitelens/internal/taxonomy"
 	"sitelens/internal/wikidata"
 )
 
@@ -25,8 +26,8 @@ const furtherTime = 6 * time.Second
 type siteReading struct {
 	Facts company.Facts `json:"facts"`
 	// About is the site's description of itself; a page on another subject gives none.
-	About string `json:"about,omitempty"`
-	Pages int    `json:"pages"`
+	About company.Description `json:"about"`
+	Pages int                 `json:"pages"`
 }
 
 // incomplete carries a reading past the cache, because a page that it lacks may answer next time.
@@ -53,10 +54,7 @@ func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (
 		if further && v.Fetches() {
 			pages, complete = fetchFurther(ctx, v, company.FurtherPages(doc.Page, isHome(v)))
 		}
-		r := siteReading{Facts: company.Read(doc.Page, isHome(v), pages...), Pages: 1 + len(pages)}
-		self := company.SelfDescription(doc.Page, isHome(v), pages...)
-		r.About = phrase.Clip(self.Summary, 600)
-		r.Facts.Fill(company.Facts{Industry: s.industries().Estimate(self)}, "estimate from the site's description of itself")
+		r := siteReading{company.Read(doc.Page, isHome(v), pages...), company.SelfDescription(doc.Page, isHome(v), pages...), 1 + len(pages)}
 		if !complete {
 			return r, &incomplete{r}
 		}
@@ -134,10 +132,15 @@ func (s *Service) completeCompany(r *Result, v *lookup.Visit, site siteReading, 
 		const source = "built-in table of well-known sites (model-labelled)"
 		// The pages of large sites show the day's news or offers, and say little of the business.
 		facts := company.Facts{}
-		facts.Fill(company.Facts{Industry: s.industries().Estimate(company.Description{Summary: known.Description})}, "estimate from the "+source)
+		facts.Fill(company.Facts{Industry: s.industryOf(known)}, "estimate from the "+source)
+		if !isHome(v) {
+			facts.Fill(company.Facts{Name: known.Name}, source) // an inner page may give a section's name
+		}
 		facts.Fill(site.Facts, "")
 		facts.Fill(company.Facts{Name: known.Name, Description: known.Description}, source)
 		r.Company = facts
+	} else if site.About.Summary != "" {
+		r.Company.Fill(company.Facts{Industry: s.industryFrom(site.About, r)}, "estimate from the site's description of itself")
 	}
 	r.Sources.Wikidata = cmp.Or(record.status, notUsed)
 	identity := company.SiteOf(&url.URL{Host: servedBy(v, r.Categories)})
@@ -150,6 +153,26 @@ func (s *Service) completeCompany(r *Result, v *lookup.Visit, site siteReading, 
 			break
 		}
 	}
+}
+
+const newsMedia = "News/Media"
+
+func (s *Service) industryOf(site knownsite.Site) string {
+	var among []string
+	if kind, _ := taxonomy.Filtering().ByPath(newsMedia); slices.Contains(site.Filtering, kind.ID) {
+		among = company.Media()
+	}
+	return s.industries().Estimate(company.Description{Summary: site.Description}, among...)
+}
+
+func (s *Service) industryFrom(about company.Description, r *Result) string {
+	var among []string
+	if kinds := r.Categories.Filtering; r.Company.BusinessModel == company.Advertising || (len(kinds) > 0 && kinds[0].Path == newsMedia && kinds[0].Confidence >= 0.5) {
+		among = company.Media()
+	} else if r.Company.Type == company.Educational {
+		among = company.Schools()
+	}
+	return s.industries().Estimate(about, among...)
 }
 
 func factsOf(item wikidata.Item) company.Facts {

@@ -19,9 +19,11 @@ import (
 // A neighbour's score is the cosine of the two descriptions plus a bonus for each thing they share.
 const (
 	sameCategory = 0.2
+	sameField    = 0.13 // a tier-1 category, which says less
 	nearCategory = 0.08
-	sameCountry  = 0.06
-	leastScore   = 0.62
+	sameCountry  = 0.08
+	leastScore   = 0.64
+	closeScore   = 0.8
 	// Beside a close neighbour, a far one misleads.
 	leastShare = 0.8
 
@@ -32,7 +34,8 @@ const (
 // Site is a site to find neighbours for, or one that was found.
 type Site struct {
 	Domain, Name string
-	Country      string // ISO 3166-1, if known
+	Countries    []string // ISO 3166-1 codes of its likely markets; at least one
+	Industry     string
 	Description  string
 	Categories   []string // IAB v3 ids
 	Vector       encoder.Vector
@@ -41,7 +44,10 @@ type Site struct {
 // Neighbour is a similar site, with the reason.
 type Neighbour struct {
 	Domain, Name, Reason string
-	score                float32
+	Industry             string // of an account's own look-up
+	// Close marks a neighbour that describes itself much as the site does.
+	Close bool
+	score float32
 }
 
 // Finder is safe for concurrent use.
@@ -86,26 +92,29 @@ func (f *Finder) Remember(account string, site *Site) {
 // Near returns up to n neighbours, the nearest first, one for each brand and none of the site's own.
 func (f *Finder) Near(account string, site *Site, n int) []Neighbour {
 	var found []Neighbour
-	consider := func(cosine float32, domain, name, country, description string, categories []string, note string) {
+	consider := func(cosine float32, domain, name, industry, country, description string, categories []string, note string) {
 		if cosine+sameCategory+sameCountry < leastScore {
 			return
 		}
 		shared, bonus := common(site.Categories, categories)
-		if country != "" && country == site.Country {
+		if slices.Contains(site.Countries, country) {
 			bonus += sameCountry
 		}
 		if shared != "" && cosine+bonus >= leastScore {
-			found = append(found, Neighbour{domain, name, strings.TrimSuffix(description, ".") + " (also in " + shared + note + ")", cosine + bonus})
+			found = append(found, Neighbour{
+				Domain: domain, Name: name, Industry: industry, Reason: strings.TrimSuffix(description, ".") + " (also in " + shared + note + ")",
+				Close: cosine+bonus >= closeScore, score: cosine + bonus,
+			})
 		}
 	}
 	cosines := make([]float32, f.known().Len())
 	f.known().Apply(&site.Vector, cosines)
 	for i, s := range knownsite.All() {
-		consider(cosines[i], s.Domain, s.Name, s.Country, s.Description, s.IAB, "")
+		consider(cosines[i], s.Domain, s.Name, "", s.Country, s.Description, s.IAB, "")
 	}
 	own, _ := f.history.GetIfPresent(account)
 	for _, s := range own {
-		consider(s.Vector.Dot(&site.Vector), s.Domain, s.Name, s.Country, s.Description, s.Categories, "; you looked it up earlier")
+		consider(s.Vector.Dot(&site.Vector), s.Domain, s.Name, s.Industry, s.Countries[0], s.Description, s.Categories, "; you looked it up earlier")
 	}
 	slices.SortStableFunc(found, func(a, b Neighbour) int { return cmp.Compare(b.score, a.score) })
 
@@ -130,6 +139,8 @@ func common(ours, theirs []string) (name string, bonus float32) {
 		for _, b := range theirs {
 			their, _ := tree.ByID(b)
 			switch {
+			case a == b && our.Tier == 1:
+				name, bonus = our.Name(), sameField
 			case a == b:
 				return our.Name(), sameCategory
 			case name != "":

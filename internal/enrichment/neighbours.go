@@ -1,0 +1,85 @@
+package enrichment
+
+import (
+	"slices"
+	"strings"
+
+	"sitelens/internal/classify"
+	"sitelens/internal/company"
+	"sitelens/internal/encoder"
+	"sitelens/internal/knownsite"
+	"sitelens/internal/lookup"
+	"sitelens/internal/similar"
+)
+
+const (
+	maxCompanies = 5
+	maxDomains   = 10
+	// leastKind is the confidence from which a filtering category tells what kind of site this is.
+	leastKind = 0.25
+)
+
+// addSimilar compares a site by its description of itself, which is about, or else a page by its gist.
+func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist encoder.Vector) {
+	enc := s.cfg.Model.Encoder()
+	own := &similar.Site{
+		Domain: servedBy(v, r.Categories), Name: r.Company.Name, Industry: r.Company.Industry,
+		Countries: markets(r), Categories: similar.IDs(r.Categories.V3), Vector: gist,
+	}
+	known, isKnown := knownAs(v, r.Categories)
+	if isKnown {
+		own.Name, own.Countries, own.Categories, own.Vector = known.Name, []string{known.Country}, known.IAB, enc.Embed(known.Description)
+	} else if about != "" {
+		said := enc.Embed(about)
+		own.Vector.AddScaled(&said, 1)
+		own.Vector.Normalize()
+	}
+	for _, n := range s.finder.Near(v.Account, own, maxDomains) {
+		r.Domains = append(r.Domains, Reasoned{n.Domain, n.Reason})
+		if len(r.Companies) == maxCompanies {
+			continue
+		}
+		// A trade's magazine shares its subject but is no competitor. A page that tells no industry gives none.
+		if row, ok := knownsite.Lookup(n.Domain); ok && !row.Subdomain {
+			if !slices.ContainsFunc(r.Categories.Filtering, func(c classify.Category) bool { return c.ID == row.Filtering[0] && c.Confidence >= leastKind }) {
+				continue
+			}
+			n.Industry, n.Close = s.industryOf(row.Site), n.Close && isKnown && slices.Equal(row.Filtering, known.Filtering)
+		}
+		if (isKnown && n.Close) || (own.Industry != "" && n.Industry == own.Industry) {
+			r.Companies = append(r.Companies, Reasoned{n.Name, n.Reason})
+		}
+	}
+	s.addPeers(r, own.Domain)
+	// The command line has no account, and its answers must not depend on the order of a list.
+	if !isKnown && v.Account != "" && v.Fetches() && r.Categories.Home && own.Name != "" && r.Company.Description != "" {
+		own.Name, own.Description = strings.Clone(own.Name), strings.Clone(r.Company.Description)
+		s.finder.Remember(v.Account, own)
+	}
+}
+
+// markets returns the countries whose sites make the likeliest neighbours.
+func markets(r *Result) []string {
+	domain := r.Categories.Domain
+	if code := company.CountryCode(r.Company.Headquarters.Country); code != "" {
+		return []string{code}
+	}
+	if r.Categories.Language == "en" {
+		return []string{"US", "GB", "CA", "AU"}
+	}
+	return []string{strings.ToUpper(domain[strings.LastIndexByte(domain, '.')+1:])}
+}
+
+// addPeers fills the list from the offline database, which holds categories but no descriptions.
+func (s *Service) addPeers(r *Result, own string) {
+	if s.cfg.Peers == nil || len(r.Categories.V3) == 0 {
+		return
+	}
+	category := r.Categories.V3[0]
+	for _, domain := range s.cfg.Peers(category.Path) {
+		listed := slices.ContainsFunc(r.Domains, func(d Reasoned) bool { return d.Name == domain })
+		if len(r.Domains) < maxDomains && domain != own && !listed {
+			r.Domains = append(r.Domains, Reasoned{domain, "Also in " + category.Name() + ", by the offline database"})
+		}
+	}
+}
