@@ -108,7 +108,11 @@ func FurtherPages(p *page.Page, home bool) []Further {
 }
 
 func linkRole(p *page.Page, link page.Link) (role, *url.URL) {
-	last := path.Base(link.Href)
+	last := link.Href
+	if end := strings.IndexAny(last, "?#"); end >= 0 {
+		last = last[:end]
+	}
+	last = path.Base(last)
 	byText, byPath := roleNamed(link.Text), roleNamed(strings.TrimSuffix(last, path.Ext(last)))
 	if byText == otherPage && byPath == otherPage {
 		return otherPage, nil

@@ -5,7 +5,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -67,7 +68,7 @@ func TestExpandedCategories(t *testing.T) {
 func TestEnrichDomain(t *testing.T) {
 	in := withRoaster(t)
 	in.run("data", "import", "rank", in.write("ranks.csv", "1,first.example\n4200,harbourbeans.example\n"))
-	wikidata := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	in.web.Handle("https://wikidata.example/sparql", func(w http.ResponseWriter, r *http.Request) {
 		contains(t, r.FormValue("query"), "<https://www.harbourbeans.example/>")
 		contains(t, r.UserAgent(), "ops@example.org")
 		var rows []string
@@ -79,9 +80,8 @@ func TestEnrichDomain(t *testing.T) {
 				`"value":{"type":"literal","value":%q},"detail":{"type":"literal","value":%q}}`, f[0], f[1], f[2], f[3]))
 		}
 		fmt.Fprintf(w, `{"results":{"bindings":[%s]}}`, strings.Join(rows, ","))
-	}))
-	defer wikidata.Close()
-	n := in.serve("--wikidata-url", wikidata.URL, "--wikidata-contact", "ops@example.org")
+	})
+	n := in.serve("--wikidata-url", "https://wikidata.example/sparql", "--wikidata-contact", "ops@example.org")
 
 	const path = "/v1/enrich?domain=harbourbeans.example"
 	n.get(path).expect(200, "company.name", "Harbour Beans", "company.industry", "Food & Beverages", "company.founded_year", "2009",
@@ -154,7 +154,7 @@ func TestEnrichWithLanguageModel(t *testing.T) {
 	in := withRoaster(t)
 	const sound = "A Portland coffee roaster that sells espresso beans and cold brew."
 	var summary atomic.Value
-	url := testenv.LanguageModel(t, func(p testenv.Prompt) string {
+	standIn, err := url.Parse(testenv.LanguageModel(t, func(p testenv.Prompt) string {
 		var schema struct {
 			Properties struct{ Category struct{ Enum []string } }
 		}
@@ -166,8 +166,10 @@ func TestEnrichWithLanguageModel(t *testing.T) {
 			<-p.Request.Context().Done()
 		}
 		return fmt.Sprintf(`{"category":%q,"summary":%q,"personas":[],"topics":[{"name":"Made up","reason":%q}]}`, schema.Properties.Category.Enum[0], summary.Load(), sound)
-	})
-	n := in.serve("--llm-url", url, "--llm-timeout", "2s")
+	}))
+	testenv.Check(t, err)
+	in.web.Handle("https://model.example", httputil.NewSingleHostReverseProxy(standIn).ServeHTTP)
+	n := in.serve("--llm-url", "https://model.example", "--llm-timeout", "2s")
 	const field, outcome = "sentiment_analysis.content_sentiment.summary", "meta.enrichment.language_model"
 	builtIn := n.categorizeURL("harbourbeans.example", "expanded_categories", "1", "enrichment_model", "standard").expect(200, outcome, "not_used").at(field)
 	for text, want := range map[string]string{
