@@ -42,8 +42,8 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve both APIs and the dashboard",
 		Long: `Serve both APIs and the dashboard.
 
-The first start prints an API key, once. To use a fixed key with no limits
-instead, set SITELENS_API_KEY.`,
+The first start prints an API key, once, and a link that sets up the dashboard.
+To use a fixed key with no limits instead, set SITELENS_API_KEY.`,
 		Example: "  sitelens serve\n  sitelens serve --listen :8080 --database postgres://sitelens@db/sitelens",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
@@ -95,6 +95,9 @@ func (a *app) serve(ctx context.Context) error {
 		return err
 	}
 	if err := a.greet(ctx, s.url); err != nil {
+		return err
+	}
+	if err := a.offerSetup(ctx, s.url); err != nil {
 		return err
 	}
 	a.logger().Info("listening", "url", localURL(listener.Addr()), "version", programVersion())

@@ -22,7 +22,7 @@ func (a *app) commandGroups() []commandGroup {
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
 		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand(), a.dbCommand()}},
-		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand()}},
+		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand(), a.usersCommand()}},
 	}
 }
 
@@ -59,6 +59,7 @@ func (a *app) routes() []func(*site) error {
 		a.feedRoutes,
 		a.overrideRoutes,
 		a.databaseRoutes,
+		a.dashboardRoutes,
 	}
 }
 

@@ -144,7 +144,7 @@ func (a *app) pruneHourly(ctx context.Context) error {
 	}
 	for {
 		now := time.Now()
-		err := errors.Join(batches.Prune(ctx, now), webhooks.Prune(ctx, now))
+		err := errors.Join(batches.Prune(ctx, now), webhooks.Prune(ctx, now), a.pruneSignIns(ctx, now))
 		// A node with caching off must not empty the cache of the others.
 		if age := settings[stateSettings](a).cacheAge; age > 0 {
 			err = errors.Join(err, db.PruneResults(ctx, now.Add(-age)))
