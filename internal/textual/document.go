@@ -46,6 +46,7 @@ type sentence struct {
 type document struct {
 	splitter
 	page      *page.Page
+	language  string
 	plain     bool // a caller's text, which has no furniture to leave out
 	sentences []*sentence
 	vector    encoder.Vector // of unit length
@@ -53,10 +54,10 @@ type document struct {
 	seen      map[string]bool
 }
 
-func read(e *encoder.Encoder, p *page.Page) *document {
+func (a *Analyser) read(p *page.Page) *document {
 	d := &document{
-		splitter: splitter{encoder: e, terms: make(map[string]*term, 512)},
-		page:     p, plain: p.HTML == "", menu: map[string]bool{}, seen: map[string]bool{},
+		splitter: splitter{encoder: a.encoder, fillers: a.fillers, terms: make(map[string]*term, 512)},
+		page:     p, language: p.Language, plain: p.HTML == "", menu: map[string]bool{}, seen: map[string]bool{},
 	}
 	for entry := range strings.SplitSeq(strings.ToLower(phrase.Clip(p.Navigation, openingSize)), "\n") {
 		d.menu[entry] = true

@@ -15,8 +15,8 @@ const (
 	longestQuote    = 300 // bytes
 	sentenceEnds    = ".!?…。！？।؟"
 	closers         = `"')]”’»」`
-	abbreviations   = " mr mrs ms dr prof st mt jr sr sen rep gov gen col lt sgt capt rev vs no nr inc corp co ltd bros ca bzw sra mme" +
-		" jan feb aug sept oct nov dec approx fig ave "
+	abbreviations   = "mr mrs ms dr prof st mt jr sr sen rep gov gen col lt sgt capt rev vs no nr inc corp co ltd bros ca bzw sra mme" +
+		" jan feb aug sept oct nov dec approx fig ave"
 )
 
 // sentences yields the sentences of one line.
@@ -52,7 +52,7 @@ func sentenceEnd(line string) int {
 func endsInAbbreviation(text string) bool {
 	last := text[strings.LastIndexAny(text, " .(")+1:]
 	return utf8.RuneCountInString(last) == 1 || len(last) == 2 && shapeOf(last) == number ||
-		last != "" && strings.Contains(abbreviations, " "+strings.ToLower(last)+" ")
+		among(strings.ToLower(last), abbreviations)
 }
 
 // clipWords returns at most limit bytes of text, ending between words if there is a space near the end.
@@ -83,9 +83,14 @@ func (s *sentence) quote(around int) string {
 	return strings.Clone(opening + text)
 }
 
+func lastRune(text string) rune {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return last
+}
+
 // isFinished reports whether the text ends as a sentence does, and not as a teaser that was cut short.
 func isFinished(text string) bool {
 	text = strings.TrimRight(text, closers+" ")
-	last, _ := utf8.DecodeLastRuneInString(text)
+	last := lastRune(text)
 	return strings.ContainsRune(sentenceEnds, last) && last != '…' && !strings.HasSuffix(text, "..")
 }

@@ -22,7 +22,7 @@ func (d *document) standalone(s *sentence) float32 {
 	if !isFinished(s.text) || len(s.text) > longestQuote {
 		score *= 0.7
 	}
-	leansBack := strings.Contains(" he she it they this that these those but and so however his her their also then ", " "+s.words[0].text+" ")
+	leansBack := among(s.words[0].text, "he she it they this that these those but and so however his her their also then")
 	if leansBack || s.words[0].shape <= number || strings.HasSuffix(s.text, "?") {
 		score *= 0.7
 	}
@@ -56,7 +56,7 @@ func (d *document) summary() string {
 	parts := make([]string, len(chosen))
 	for n, i := range chosen {
 		parts[n] = d.sentences[i].quote(0)
-		if n < len(chosen)-1 && !isFinished(parts[n]) && !strings.HasSuffix(parts[n], "…") {
+		if n < len(chosen)-1 && !isUnspaced(lastRune(parts[n])) && !isFinished(parts[n]) && !strings.HasSuffix(parts[n], "…") {
 			parts[n] = strings.TrimRight(parts[n], ".:,; ") + "."
 		}
 	}

@@ -25,16 +25,23 @@ type word struct {
 	*term
 	start, end int // bytes in its sentence
 	shape      shape
+
+	inName        EntityType // of the entity that it is part of, once those are found
+	continuesName bool
 }
 
 func (w word) hasCapital() bool { return w.shape >= capitalised }
 
 // term is what all uses of a word in a document share, whatever their case.
 type term struct {
-	text   string         // lower case
-	vector encoder.Vector // of unit length, or zero if the encoder does not know the word
-	weight float32        // 0 for the commonest words to 1 for rare ones
-	id     int            // counts a document's terms from 0
+	text       string         // lower case
+	vector     encoder.Vector // of unit length, or zero if the encoder does not know the word
+	weight     float32        // 0 for the commonest words to 1 for rare ones
+	id         int            // counts a document's terms from 0
+	hash, stem uint32         // of the text, and of the text without a plural "s"
+	traits     traits
+	filler     bool // never part of a keyword
+	vague      bool // no keyword alone
 
 	lowerUses int
 }
@@ -96,6 +103,7 @@ func shapeOf(text string) shape {
 type splitter struct {
 	encoder *encoder.Encoder
 	terms   map[string]*term
+	fillers map[string]string
 	buffer  []encoder.Token
 }
 
@@ -128,13 +136,20 @@ func (s *splitter) split(text string) []word {
 // term returns the term of text[start:end], whose tokens come first in tokens.
 func (s *splitter) term(text string, start, end int, tokens []encoder.Token) *term {
 	key := strings.ToLower(text[start:end])
-	if key == "’" {
+	switch key {
+	case "’":
 		key = "'"
+	case "。", "।":
+		key = "."
+	case "、", "，", "،":
+		key = ","
 	}
 	if t, ok := s.terms[key]; ok {
 		return t
 	}
-	t := &term{text: key, id: len(s.terms)}
+	t := &term{text: key, id: len(s.terms), hash: hashText(key), stem: hashText(strings.TrimSuffix(key, "s"))}
+	t.filler, t.vague = s.fillers[key] == "filler", s.fillers[key] == "vague"
+	t.traits = lookUp(t.hash)
 	for _, token := range tokens {
 		if int(token.End) > end {
 			break

@@ -2,25 +2,17 @@
 
 import json
 import random
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from textual.corpus import catalog_sentences, sentences
 from topics.datasets import train_rows
 from topics.paths import WORK
 
 MODEL = "dslim/bert-base-NER"
 FILE = WORK / "names.jsonl"
-_SENTENCE_END = re.compile(r"\n|(?<=[a-z)][.!?]) +(?=[A-Z])")
 
 Span = tuple[int, int, str]  # start, end, label
-
-
-def sentences(name: str) -> Iterator[str]:
-    """Yield the English sentences of a train file."""
-    for row in train_rows(name):
-        if row["lang"] == "en":
-            yield from (text for text in _SENTENCE_END.split(row["text"]) if 8 < len(text) < 260)
 
 
 def _texts() -> list[str]:
@@ -37,6 +29,7 @@ def _texts() -> list[str]:
         named = [text for text in sentences(name) if not text[1:].islower()]
         texts += chance.sample(named, min(count, len(named)))
     chance.shuffle(texts)
+    texts += [text for text in catalog_sentences("en") if not text[1:].islower()]
     return [row["text"] for row in train_rows("sib200") if row["lang"] == "en"] + texts
 
 

@@ -1,0 +1,81 @@
+package textual
+
+import (
+	"math"
+	"slices"
+)
+
+// A kind is an output of the model that judges a name alone, in the order of train/textual/kinds.py.
+const (
+	companyKind = iota
+	organizationKind
+	productKind
+	eventKind
+	technologyKind
+	topicKind
+	noKind // a nationality, job title or other capitalised word that names no one thing
+	personKind
+	placeKind
+	kinds
+)
+
+// typeOf joins what the markup, the tagger and the name itself say. It returns the type, which is
+// empty for a name that is no entity, and the chance that it is right.
+func (a *Analyser) typeOf(c *candidate, name string) (EntityType, float32) {
+	declared := c.declared.kind
+	if declared != "" && declared != Company && (declared != Brand || !c.declared.own) {
+		return declared, 1
+	}
+	var chances [kinds]float32
+	for kind, score := range a.kinds.Scores(name) {
+		chances[kind] = float32(score)
+	}
+	softmax(chances[:])
+	if declared != "" {
+		return c.declaredType(chances), 1
+	}
+	classOf := [kinds]class{groupName, groupName, otherName, otherName, otherName, otherName, otherName, personName, placeName}
+	var byName, joint [classes]float32
+	for kind, chance := range chances {
+		byName[classOf[kind]] += chance
+	}
+	// The tagger saw the context, so it counts for more.
+	votes, total := c.votes[0]+c.votes[1]+c.votes[2]+c.votes[3], float32(0)
+	for class := range joint {
+		joint[class] = (c.votes[class]/votes + 0.01) * float32(math.Pow(float64(byName[class]), 0.6))
+		total += joint[class]
+	}
+	best := class(argmax(joint[:]))
+	looksLikeCompany := argmax(chances[:]) == companyKind
+	for kind := range chances {
+		chances[kind] *= float32(flag(classOf[kind] == best))
+	}
+	kind := [kinds]EntityType{Company, Organization, Product, Event, Technology, Subject, "", Person, Location}[argmax(chances[:])]
+	sure := joint[best] / total
+	switch m := c.mentions[0]; {
+	case m.to-m.from > 1 && (kind == Company || best == otherName) && among(m.words[m.to-1].text, "pro plus max mini ultra lite"):
+		return Product, 1
+	case best != otherName || kind == "":
+	case looksLikeCompany && kind != Product:
+		kind = Brand
+	case kind != Product && slices.Max(chances[:]) < 0.25: // no more than the least bad guess
+		sure /= 2
+	}
+	return kind, sure
+}
+
+// declaredType is for the site's own name and for an organization of unstated kind.
+func (c *candidate) declaredType(chances [kinds]float32) EntityType {
+	switch {
+	case chances[organizationKind] > 2*chances[companyKind] && chances[organizationKind] > 0.4:
+		return Organization
+	case c.declared.kind == Brand && chances[personKind] > 0.8 && c.votes[personName] > c.votes[groupName]:
+		return Person
+	}
+	for _, m := range c.mentions {
+		if slices.ContainsFunc(m.words[m.from:min(m.to+2, len(m.words))], word.isLegalForm) {
+			return Company
+		}
+	}
+	return c.declared.kind
+}
