@@ -3,8 +3,6 @@ package enrichment
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode"
 
 	"sitelens/internal/llm"
 	"sitelens/internal/lookup"
@@ -14,8 +12,6 @@ import (
 
 const (
 	promptBytes = 3000 // of page text: about 750 tokens
-	// leastKinship is the cosine below which a sentence is not about the page.
-	leastKinship = 0.25
 
 	task = "Describe a web page for a sales analyst. Choose the category that fits it best. Summarise it in one or two sentences. " +
 		"Choose up to three kinds of reader, and say in one sentence what on the page would interest each. Describe up to three of its topics in one sentence each. Write in English."
@@ -35,7 +31,11 @@ func (s *Service) addWritten(ctx context.Context, r *Result, v *lookup.Visit, re
 		return s.write(ctx, doc, reading)
 	})
 	if r.Sources.LanguageModel = llm.Outcome(err); err != nil {
-		s.cfg.Logger.Warn("the language model's answer was not used", "outcome", r.Sources.LanguageModel)
+		why := r.Sources.LanguageModel
+		if v.Fetches() {
+			why = err.Error() // it may quote the prompt, which is otherwise a caller's text
+		}
+		s.cfg.Logger.Warn("the language model's answer was not used", "error", why)
 		return
 	}
 	r.Text.Summary, r.Text.Topics = w.Summary, slices.Clone(r.Text.Topics)
@@ -84,13 +84,13 @@ func (s *Service) write(ctx context.Context, doc *lookup.Document, reading pageR
 		return w, err
 	}
 
-	grounded := s.groundedIn(title+"\n"+description+"\n"+text, slices.Concat(categories, topics))
-	if !grounded(w.Summary, "") {
+	source := newGrounds(s.cfg.Model.Encoder(), title+"\n"+description+"\n"+text, doc.Language, slices.Concat(categories, topics))
+	if w.Summary = source.supported(w.Summary, ""); w.Summary == "" {
 		return w, llm.ErrInvalid
 	}
 	sound := func(list []Reasoned) (kept []Reasoned) {
 		for _, item := range list {
-			if indexOf(kept, item.Name) < 0 && grounded(item.Reason, item.Name) {
+			if item.Reason = source.supported(item.Reason, item.Name); item.Reason != "" && indexOf(kept, item.Name) < 0 {
 				kept = append(kept, item)
 			}
 		}
@@ -99,28 +99,4 @@ func (s *Service) write(ctx context.Context, doc *lookup.Document, reading pageR
 	w.Personas = sound(w.Personas)
 	w.Topics = sound(slices.DeleteFunc(w.Topics, func(t Reasoned) bool { return !slices.Contains(topics, t.Name) }))
 	return w, nil
-}
-
-// groundedIn returns a test that a sentence is about the text, and has no name, number or link that neither it nor ours has.
-func (s *Service) groundedIn(text string, ours []string) func(sentence, subject string) bool {
-	enc := s.cfg.Model.Encoder()
-	meaning, known := enc.Embed(text), strings.ToLower(text+"\n"+strings.Join(ours, "\n"))
-	return func(sentence, subject string) bool {
-		words := strings.Fields(sentence)
-		if len(words) < 4 || len(sentence) > 600 || strings.ContainsAny(sentence, "<>{}") || strings.Contains(sentence, "://") {
-			return false
-		}
-		for i, word := range words {
-			word = strings.TrimFunc(strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s"), unicode.IsPunct)
-			startsSentence := i == 0 || strings.HasSuffix(words[i-1], ".")
-			particular := strings.ContainsAny(word, "0123456789@.") || (!startsSentence && strings.ContainsFunc(word, unicode.IsUpper))
-			for part := range strings.SplitSeq(strings.ToLower(word), "-") {
-				if particular && !strings.Contains(known, part) && !strings.Contains(strings.ToLower(subject), part) {
-					return false
-				}
-			}
-		}
-		said := enc.Embed(sentence)
-		return said.Dot(&meaning) >= leastKinship
-	}
 }
