@@ -33,7 +33,7 @@ def best_threshold(scores: NDArray[np.float64], labels: NDArray[np.bool_]) -> fl
 
 
 def fit(name: str, design: Design, labels: NDArray[np.bool_], public: int, cost: float) -> None:
-    """Write a model whose probability passes 0.5 at the threshold that cross-validation on the first `public` rows finds."""
+    """Write a model whose threshold, from cross-validation on the first `public` rows, lies at probability 0.5."""
     rows, own = design.training, np.arange(public, len(labels))
     model = LinearSVC(C=cost, class_weight="balanced", random_state=0)
     scores, truth = np.zeros(public), labels[:public]
