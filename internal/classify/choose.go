@@ -11,7 +11,7 @@ import (
 const (
 	mostCategories = 5
 	// After the first, a category is listed only from this chance up.
-	leastTopicChance  = 0.04
+	leastTopicChance  = 0.015
 	leastFilterChance = 0.2
 )
 
@@ -51,10 +51,10 @@ func (v view) pool(topics, chances []float32) {
 }
 
 // topics picks categories one at a time: it follows the likeliest branch for as long as a child keeps
-// enough of its parent's chance, then takes what it picked out of the tree.
+// enough of its parent's chance and beats the parent itself, then takes what it picked out of the tree.
 func (r *reading) topics(v view, opts Options) []Category {
 	chances := r.scratch[:len(v.tree.Nodes())]
-	v.pool(r.outputs, chances)
+	v.pool(r.chances, chances)
 	categories := make([]Category, 0, mostCategories)
 	var ancestors []int // of those picked; they may not be picked themselves
 	for tries := 0; len(categories) < mostCategories && tries < 2*mostCategories; tries++ {
@@ -64,7 +64,7 @@ func (r *reading) topics(v view, opts Options) []Category {
 		}
 		chance := chances[node]
 		if !slices.Contains(ancestors, node) && (chance >= leastTopicChance || len(categories) == 0) {
-			category := Category{Node: v.tree.Nodes()[node], Confidence: rounded(chance)}
+			category := Category{Node: v.tree.Nodes()[node], Confidence: r.confidence(chance)}
 			if opts.Explain {
 				category.Phrases = r.phrases(r.likeliestTopic(v, category.Node))
 			}
@@ -83,6 +83,9 @@ func (v view) descend(chances []float32, keep float32, passThrough []int) int {
 	node, needed := taxonomy.Root, float32(0)
 	for {
 		best := node
+		if node != taxonomy.Root && needed > 0 {
+			needed = max(needed, v.own(chances, node))
+		}
 		for _, child := range v.tree.Children(node) {
 			if chances[child] > needed {
 				best, needed = child, chances[child]
@@ -97,9 +100,24 @@ func (v view) descend(chances []float32, keep float32, passThrough []int) int {
 	}
 }
 
+// own is the chance that the topic is the node itself and none below it.
+func (v view) own(chances []float32, node int) float32 {
+	chance := chances[node]
+	for _, child := range v.tree.Children(node) {
+		chance -= chances[child]
+	}
+	return chance
+}
+
+// confidence turns the model's chance into how often such an answer is right on real pages.
+func (s settings) confidence(chance float32) float64 {
+	odds := float64(chance / max(1-chance, 1e-6))
+	return rounded(s.Ceiling * sigmoid(s.Slope*float32(math.Log(odds))+s.Shift))
+}
+
 func (r *reading) filters(signs []sign, opts Options) []Category {
-	chances := r.outputs[len(r.Topics):]
-	least := min(slices.Max(chances), leastFilterChance)
+	chances := r.chances[len(r.Topics):]
+	least := min(slices.Max(chances)/2, leastFilterChance)
 	var categories []Category
 	for i, node := range taxonomy.Filtering().Nodes() {
 		if chances[i] < least {

@@ -15,30 +15,31 @@ const mostPhrases = 6
 func (r *reading) likeliestTopic(v view, node taxonomy.Node) int {
 	best, chance := 0, float32(-1)
 	for topic, index := range v.nodes {
-		if index != taxonomy.Root && r.outputs[topic] > chance && v.tree.Nodes()[index].Within(node.Path) {
-			best, chance = topic, r.outputs[topic]
+		if index != taxonomy.Root && r.chances[topic] > chance && v.tree.Nodes()[index].Within(node.Path) {
+			best, chance = topic, r.chances[topic]
 		}
 	}
 	return best
 }
 
-// phrases returns the terms that raise an output most, by the linear part of the network and their own evidence.
+// phrases returns the terms that raise an output most, by its centroid and their own evidence.
 func (r *reading) phrases(output int) []string {
 	type pull struct {
 		text     string
 		strength float32
 	}
-	direction := r.fromVector.Row(output)
+	centroid := r.centroids.Row(output)
 	pulls := make([]pull, len(r.terms))
 	for i, t := range r.terms {
 		var vector encoder.Vector
-		r.encoder.Add(&vector, t.row, t.weight/max(r.length, 1e-6))
-		pulls[i] = pull{t.text, vector.Dot(&direction)}
+		var evidence float32
+		r.encoder.Add(&vector, t.row, t.weight/r.length)
 		for target, strength := range r.record(t.row).evidence() {
 			if target == output {
-				pulls[i].strength += t.weight * strength * r.evidenceScale(output)
+				evidence += t.weight * strength
 			}
 		}
+		pulls[i] = pull{t.text, r.direct(output, vector.Dot(&centroid), evidence)}
 	}
 	slices.SortStableFunc(pulls, func(a, b pull) int { return cmp.Compare(b.strength, a.strength) })
 

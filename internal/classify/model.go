@@ -14,40 +14,51 @@ import (
 	_ "embed"
 )
 
-// The file is a 32-bit length, a JSON header of that length, three matrices (hidden, fromVector,
-// fromHidden) and a record for each row of the encoder. train/topics/export.py writes it.
+// The file is a 32-bit length, a JSON header of that length, four matrices (hidden, fromVector,
+// fromHidden, centroids) and a record for each row of the encoder. train/topics/export.py writes it.
 //
 //go:embed model.bin
 var weights string
 
 type header struct {
-	Version    string    `json:"version"`
-	Topics     []string  `json:"topics"`  // the IAB id of each output; the filtering categories follow them
-	Filters    [][]int   `json:"filters"` // for each topic, the filtering categories of its subject
-	HiddenBias []float32 `json:"hidden_bias"`
-	Bias       []float32 `json:"bias"`
+	Version      string    `json:"version"`
+	Topics       []string  `json:"topics"`   // the IAB id of each output; the filtering categories follow them
+	Branches     []int     `json:"branches"` // for each topic, its tier-1 category, numbered from 0
+	BranchPriors []float32 `json:"branch_priors"`
+	Filters      [][]int   `json:"filters"` // for each topic, the filtering categories of its subject
+	HiddenBias   []float32 `json:"hidden_bias"`
+	Bias         []float32 `json:"bias"`
 	settings
 }
 
 // settings are the scalars that train/topics/settings.py explains.
 type settings struct {
-	TopicEvidence  float32 `json:"topic_evidence"`
-	FilterEvidence float32 `json:"filter_evidence"`
-	FilterSubject  float32 `json:"filter_subject"`
-	Temperature    float32 `json:"temperature"`
-	Descend        float32 `json:"descend"`
-	LeadTokens     int     `json:"lead_tokens"`
-	LeadWeight     float32 `json:"lead_weight"`
+	TopicCentroid     float32 `json:"topic_centroid"`
+	TopicEvidence     float32 `json:"topic_evidence"`
+	BranchTopics      float32 `json:"branch_topics"`
+	BranchEvidence    float32 `json:"branch_evidence"`
+	FilterCentroid    float32 `json:"filter_centroid"`
+	FilterEvidence    float32 `json:"filter_evidence"`
+	FilterSubject     float32 `json:"filter_subject"`
+	AdultEvidence     float32 `json:"adult_evidence"`
+	TopicTemperature  float32 `json:"topic_temperature"`
+	BranchTemperature float32 `json:"branch_temperature"`
+	Ceiling           float32 `json:"ceiling"`
+	Slope             float32 `json:"slope"`
+	Shift             float32 `json:"shift"`
+	Descend           float32 `json:"descend"`
+	LeadTokens        int     `json:"lead_tokens"`
+	LeadWeight        float32 `json:"lead_weight"`
 }
 
 // Model is the built-in classifier. It is safe for concurrent use.
 type Model struct {
 	header
-	encoder                        *encoder.Encoder
-	hidden, fromVector, fromHidden *encoder.Matrix
-	records                        string
-	v3, v2                         view
-	readings                       sync.Pool
+	encoder                                   *encoder.Encoder
+	hidden, fromVector, fromHidden, centroids *encoder.Matrix
+	records                                   string
+	v3, v2                                    view
+	readings                                  sync.Pool
 }
 
 // Load returns the built-in model. It reads the weights in place, in about a millisecond.
@@ -71,7 +82,7 @@ func (m *Model) read(data string) (err error) {
 		return err
 	}
 	data = data[end:]
-	for _, matrix := range []**encoder.Matrix{&m.hidden, &m.fromVector, &m.fromHidden} {
+	for _, matrix := range []**encoder.Matrix{&m.hidden, &m.fromVector, &m.fromHidden, &m.centroids} {
 		if *matrix, data, err = encoder.ReadMatrix(data); err != nil {
 			return err
 		}

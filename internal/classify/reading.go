@@ -30,16 +30,22 @@ type reading struct {
 	terms  []term
 	byRow  map[int32]int // index in terms
 
-	length  float32   // of the sum of the terms' vectors
-	norm    float32   // of the terms' weights
-	outputs []float32 // the chance of each topic, then of each filtering category
-	scratch []float32
+	length float32 // of the sum of the terms' vectors
+	norm   float32 // of the terms' weights
+
+	// Each has a number for every output: the topics, then the filtering categories.
+	network, cosines, chances, scratch []float32
+	evidence                           []float32 // and then one for every branch
+	branches                           []branch
 }
 
 func newReading(m *Model) *reading {
+	outputs, branches := len(m.Bias), len(m.BranchPriors)
 	return &reading{
 		Model: m, byRow: map[int32]int{},
-		outputs: make([]float32, len(m.Bias)), scratch: make([]float32, len(m.Bias)),
+		network: make([]float32, outputs), cosines: make([]float32, outputs),
+		chances: make([]float32, outputs), scratch: make([]float32, outputs),
+		evidence: make([]float32, outputs+branches), branches: make([]branch, branches),
 	}
 }
 
@@ -80,5 +86,6 @@ func (r *reading) read(fields []field) (hasWords bool) {
 	return hasWords
 }
 
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-func exp(x float32) float32  { return float32(math.Exp(float64(x))) }
+func sqrt(x float32) float32    { return float32(math.Sqrt(float64(x))) }
+func sigmoid(x float32) float32 { return 1 / (1 + exp(-x)) }
+func exp(x float32) float32     { return float32(math.Exp(float64(x))) }

@@ -1,63 +1,93 @@
 package classify
 
-import (
-	"iter"
-	"slices"
+import "sitelens/internal/encoder"
 
-	"sitelens/internal/encoder"
-)
+// adultFilter is the position of Adult among the filtering categories.
+const adultFilter = 0
 
-// record holds what the model knows of one encoder row, as 16-bit numbers: how much the row says
-// about a topic at all, then the outputs that it is evidence for, each in 10 bits below a 6-bit strength.
-type record string
-
-const recordSize = 24
-
-func (m *Model) record(row int32) record {
-	return record(m.records[int(row)*recordSize:][:recordSize])
+// branch gathers the scores of the topics under one tier-1 category.
+type branch struct {
+	network, topics, tempered logSum
+	score                     float32
 }
 
-func (rec record) number(at int) uint16 { return uint16(rec[at]) | uint16(rec[at+1])<<8 }
-
-func (rec record) gate() float32 { return float32(rec.number(0)) / 65535 }
-
-func (rec record) evidence() iter.Seq2[int, float32] {
-	return func(yield func(int, float32) bool) {
-		for at := 2; at < recordSize; at += 2 {
-			if n := rec.number(at); !yield(int(n&1023), float32(n>>10)/63) {
-				return
-			}
-		}
-	}
-}
-
-// score fills outputs. Two opinions add up: a small network on the mean of the terms' vectors, which
-// knows the broad subject, and each term's own evidence, which tells siblings apart.
+// score fills chances. Three opinions add up: a small network's and the centroids', both on the mean
+// of the terms' vectors, and the terms' own evidence.
 func (r *reading) score(signs []sign) {
 	var vector, hidden encoder.Vector
-	clear(r.scratch)
-	r.norm = 0
+	var squares, trusted float32
+	clear(r.evidence)
 	for _, t := range r.terms {
+		rec := r.record(t.row)
 		r.encoder.Add(&vector, t.row, t.weight)
-		r.norm += t.weight * t.weight
-		for output, strength := range r.record(t.row).evidence() {
-			r.scratch[output] += t.weight * strength
+		squares += t.weight * t.weight
+		trusted += t.weight * t.weight * rec.trust()
+		for target, strength := range rec.evidence() {
+			r.evidence[target] += t.weight * strength
 		}
 	}
-	r.length, r.norm = vector.Normalize(), max(sqrt(r.norm), 1e-6)
-	for i, evidence := range r.scratch {
-		r.outputs[i] = r.Bias[i] + evidence*r.evidenceScale(i)
-	}
+	squares = max(squares, 1e-12)
+	r.length, r.norm = max(vector.Normalize(), 1e-6), sqrt(squares)
 
+	r.centroids.Apply(&vector, r.cosines)
 	r.hidden.Apply(&vector, hidden[:])
 	for i, x := range hidden {
 		hidden[i] = max(x+r.HiddenBias[i], 0)
 	}
-	r.addProducts(r.fromVector, &vector)
-	r.addProducts(r.fromHidden, &hidden)
+	r.fromVector.Apply(&vector, r.network)
+	r.fromHidden.Apply(&hidden, r.scratch)
+	for i, x := range r.scratch {
+		r.network[i] += x + r.Bias[i]
+	}
+	r.scoreTopics(trusted / squares)
+	r.scoreFilters(signs)
+}
 
-	topics, filters := r.outputs[:len(r.Topics)], r.outputs[len(r.Topics):]
-	softmax(topics, r.Temperature)
+// direct weighs a cosine with an output's centroid and the evidence for that output.
+func (r *reading) direct(output int, cosine, evidence float32) float32 {
+	evidence /= r.norm
+	switch filter := output - len(r.Topics); {
+	case filter < 0:
+		return r.TopicCentroid*cosine + r.TopicEvidence*evidence
+	case filter == adultFilter:
+		return r.FilterCentroid*cosine + r.AdultEvidence*evidence
+	}
+	return r.FilterCentroid*cosine + r.FilterEvidence*evidence
+}
+
+// scoreTopics shares the chance out among the branches, then among each branch's topics. The network
+// has a say only in the first step: the public sets that it learns from do not tell siblings apart.
+func (r *reading) scoreTopics(trust float32) {
+	topics := r.chances[:len(r.Topics)]
+	clear(r.branches)
+	for i := range topics {
+		b, score := &r.branches[r.Branches[i]], r.direct(i, r.cosines[i], r.evidence[i])
+		topics[i] = score / r.TopicTemperature
+		b.network.add(r.network[i])
+		b.topics.add(score)
+		b.tempered.add(topics[i])
+	}
+	var all logSum
+	for i := range r.branches {
+		b := &r.branches[i]
+		fromVectors := b.network.value() + r.BranchTopics*b.topics.value()
+		fromEvidence := r.BranchEvidence * r.evidence[len(r.chances)+i] / r.norm
+		b.score = (trust*fromVectors+fromEvidence)/r.BranchTemperature + r.BranchPriors[i]
+		all.add(b.score)
+	}
+	for i := range r.branches {
+		r.branches[i].score = all.share(r.branches[i].score)
+	}
+	for i, score := range topics {
+		b := &r.branches[r.Branches[i]]
+		topics[i] = b.score * b.tempered.share(score)
+	}
+}
+
+// scoreFilters gives each filtering category a chance of its own, since several can hold at once.
+func (r *reading) scoreFilters(signs []sign) {
+	topics, filters := r.chances[:len(r.Topics)], r.chances[len(r.Topics):]
+	copy(filters, r.network[len(topics):])
 	for topic, chance := range topics {
 		for _, filter := range r.Filters[topic] {
 			filters[filter] += r.FilterSubject * chance
@@ -67,32 +97,7 @@ func (r *reading) score(signs []sign) {
 		filters[s.filter] += s.logOdds
 	}
 	for i, logOdds := range filters {
-		filters[i] = 1 / (1 + exp(-logOdds))
-	}
-}
-
-func (r *reading) evidenceScale(output int) float32 {
-	if output < len(r.Topics) {
-		return r.TopicEvidence / r.norm
-	}
-	return r.FilterEvidence / r.norm
-}
-
-func (r *reading) addProducts(head *encoder.Matrix, v *encoder.Vector) {
-	head.Apply(v, r.scratch)
-	for i, x := range r.scratch {
-		r.outputs[i] += x
-	}
-}
-
-func softmax(scores []float32, temperature float32) {
-	var sum float32
-	highest := slices.Max(scores)
-	for i, x := range scores {
-		scores[i] = exp((x - highest) / temperature)
-		sum += scores[i]
-	}
-	for i := range scores {
-		scores[i] /= sum
+		output := len(topics) + i
+		filters[i] = sigmoid(logOdds + r.direct(output, r.cosines[output], r.evidence[output]))
 	}
 }

@@ -39,13 +39,17 @@ func siteSigns(p *page.Page) []sign {
 
 	add(strings.Contains(ogType, "product") || p.MetaContent("product:price:amount", "og:price:amount") != "" ||
 		declares(p, `Offer"`, `OnlineStore"`), "product markup", "shopping", 2.5)
-	add(links.cart > 0, "a link to a cart", "shopping", 2.5)
+	add(links.cart > 0, "a link to a cart", "shopping", 3.5)
 	add(declares(p, `NewsArticle"`, `"NewsMediaOrganization"`), "news markup", "news-media", 3.5)
 	add(declares(p, `"DiscussionForumPosting"`, `"QAPage"`) || links.forum >= 5 ||
 		containsAny(generator, "discourse", "vbulletin", "discuz", "mybb", "phpbb"), "forum software", "forums-message-boards", 5)
 	add(declares(p, `"BlogPosting"`) || containsAny(generator, "blogger", "wordpress.com", "typepad"), "blog markup", "blogs-personal-sites", 1.5)
 	add(declares(p, `"JobPosting"`), "job markup", "job-search", 3)
 	add(strings.HasPrefix(p.MetaContent("rating"), "RTA-") || strings.EqualFold(p.MetaContent("rating"), "adult"), "an adults-only label", "adult", 4)
+	// Words alone would condemn every registrar and every bank's sign-in page. For a page these two
+	// come from page.Judge and from the threat checks.
+	add(true, "", "parked-for-sale-domains", -30)
+	add(true, "", "phishing-suspicious", -30)
 	if p.URL != nil {
 		// Registries reserve these names, at the top level or below a country's code.
 		labels := strings.Split(p.URL.Hostname(), ".")

@@ -102,7 +102,7 @@ func (t *tokenizer) addPieces(text string, w word, letters []rune) {
 	shortest := shortestPiece(letters[0], w.class)
 	offset := w.start // of letters[start], for unspaced scripts, in which folding keeps the letters
 	for start := 0; start < len(letters); {
-		key, found, length := t.longestKnown(letters[start:min(len(letters), start+longestPiece)], shortest)
+		key, found, length := t.longestKnown(letters[start:], shortest)
 		from := offset
 		for range max(length, 1) {
 			_, size := utf8.DecodeRuneInString(text[offset:w.end])
@@ -121,6 +121,11 @@ func (t *tokenizer) addPieces(text string, w word, letters []rune) {
 
 // longestKnown looks up the longest known start of letters. The length is 0 if there is none.
 func (e *Encoder) longestKnown(letters []rune, shortest int) (key uint64, found entry, length int) {
+	longest := longestPiece
+	if letters[0] >= 0x3400 { // Each length costs a probe, and Chinese and Korean words are short.
+		longest = 6
+	}
+	letters = letters[:min(len(letters), longest)]
 	keys := [longestPiece + 1]uint64{fnvOffset}
 	for i, letter := range letters {
 		keys[i+1] = extendKey(keys[i], letter)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from topics.paths import CATALOG
+from topics import taxonomy
+from topics.paths import CATALOG, ROOT
 
 PASSAGE_KINDS = ("article", "news", "home", "shop", "forum", "blog", "page")
 
@@ -21,7 +22,6 @@ class Entry:
     chinese_terms: list[str] = field(default_factory=list)
     passages: list[tuple[str, str]] = field(default_factory=list)  # kind or language, text
     near: list[tuple[str, str]] = field(default_factory=list)  # the category that it really is, text
-    checks: list[str] = field(default_factory=list)  # never trained on
 
     def add(self, key: str, value: str) -> None:
         if key == "filter":
@@ -34,8 +34,6 @@ class Entry:
             terms, *headlines = value.split("|")
             self.chinese_terms += terms.split()
             self.passages += [("zh", headline.strip()) for headline in headlines]
-        elif key == "check":
-            self.checks.append(value)
         elif key.startswith("near "):
             self.near.append((key.removeprefix("near "), value))
         elif key in (*PASSAGE_KINDS, "about") or re.fullmatch("[a-z]{2}", key):
@@ -55,12 +53,23 @@ def _read(folder: str) -> Iterator[tuple[str, str, str]]:
                 yield heading, key, value.strip()
 
 
+def _known_sites() -> Iterator[tuple[str, list[str], list[str]]]:
+    """Yield the description, IAB ids and filtering ids of each site in the product's own table."""
+    for file in sorted((ROOT / "internal" / "knownsite" / "sites").glob("*.tsv")):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            if line and not line.startswith("#"):
+                _, name, _, description, topic_ids, filter_ids = line.split("\t")[:6]
+                yield f"{name}. {description}", topic_ids.split("|"), filter_ids.split("|")
+
+
 def topics() -> list[Entry]:
     """Return the IAB entries; a heading that stands more than once adds to one entry."""
     entries: dict[str, Entry] = {}
     for heading, key, value in _read("topics"):
         topic_id, _, path = heading.partition(" ")
         entries.setdefault(topic_id, Entry(topic_id, path)).add(key, value)
+    for text, topic_ids, _ in _known_sites():
+        entries[topic_ids[0]].passages.append(("site", text))
     return list(entries.values())
 
 
@@ -69,4 +78,11 @@ def filtering() -> list[Entry]:
     entries: dict[str, Entry] = {}
     for heading, key, value in _read("filtering"):
         entries.setdefault(heading, Entry(heading, heading)).add(key, value)
+    for text, _, filter_ids in _known_sites():
+        entries[taxonomy.filtering_name(filter_ids[0])].passages.append(("site", text))
     return list(entries.values())
+
+
+def clutter() -> list[str]:
+    """Return text that any page may hold, whatever its subject."""
+    return (CATALOG / "clutter.txt").read_text(encoding="utf-8").splitlines()[1:]

@@ -82,7 +82,7 @@ class Builder:
     def __init__(self) -> None:
         self.space = Space()
         self.english = vocabulary.english()
-        self.listed = vocabulary.foreign_lists()
+        self.listed, self.languages = vocabulary.foreign_lists()
         self.entries: dict[int, Entry] = {}
         self.blocks: list[Tensor] = []
 
@@ -113,18 +113,32 @@ class Builder:
         texts = list(dict.fromkeys([*glosses, *vocabulary.chinese_terms()]))
         vectors = self.space.foreign(texts)
         vectors[: len(glosses)] = 0.45 * vectors[: len(glosses)] + 0.7 * self.space.english(list(glosses.values()))
-        for row, (word, length) in enumerate(zip(texts, vectors.norm(dim=1).tolist(), strict=True), self._add_rows(vectors)):
+        for row, (word, length) in enumerate(
+            zip(texts, vectors.norm(dim=1).tolist(), strict=True), self._add_rows(vectors)
+        ):
             # A lone character is mostly the leftover of a name or of a longer word.
             weight = min(length, 1) * _weight(self.listed.get(word, 0)) * (0.4 if len(word) == 1 else 1)
             self.entries[words.key(word)] = Entry(row, weight, Flag.FOREIGN)
         self._add_spellings(spellings)
 
+    def _foreign_senses(self, texts: list[str]) -> Tensor:
+        languages = self.languages
+        return self.space.foreign(
+            [vocabulary.as_written(w, languages[w], w in self.english) if w in languages else w for w in texts]
+        )
+
     def add_foreign(self) -> None:
         frequency = vocabulary.foreign_extras() | self.listed
-        # "Die", "war" and "chat" are English words with a commoner meaning elsewhere.
-        two_senses = {w for w, share in self.listed.items() if w in self.english and share > 3 * self.english[w]}
+        # "Die", "war" and "chat" are English words with another meaning elsewhere; names and loan words have the same.
+        shared = [w for w, share in self.listed.items() if w in self.english and share > 0.35 * self.english[w]]
+        likeness = (normalize(self._foreign_senses(shared)) * self.space.english(shared)).sum(1).tolist()
+        two_senses = {
+            word
+            for word, alike in zip(shared, likeness, strict=True)
+            if alike < 0.35 or self.listed[word] > max(SMOOTHING, 3 * self.english[word])
+        }
         texts = [word for word in frequency if word in two_senses or words.key(word) not in self.entries]
-        vectors = self.space.foreign(texts)
+        vectors = self._foreign_senses(texts)
         centres, rows = _share_rows(vectors, FOREIGN_ROWS)
         lengths = (vectors * centres[rows]).sum(1).clamp(0, 1).tolist()
         for word, row, length in zip(texts, (rows + self._add_rows(centres)).tolist(), lengths, strict=True):

@@ -19,7 +19,6 @@ _MAGIC = b"SLENC\x00\x00\x01"
 # The best even spacing of 16 levels for a normal variable is 0.335 of its deviation, here 1/16.
 _STEP = 0.335 / 16
 _ROW_BITS, _WEIGHT_BITS = 19, 8
-LONGEST_PIECE = 16
 LONGEST_WORD = 48
 
 Token = tuple[int, float]  # row, weight
@@ -58,7 +57,9 @@ def write(entries: dict[int, Entry], vectors: NDArray[np.float32], file: Path = 
         table[slot] = fingerprint << 32 | payload
     levels = np.clip(np.floor(vectors / _STEP + 8), 0, 15).astype(np.uint8)
     packed = levels[:, : DIM // 2] | levels[:, DIM // 2 :] << 4
-    file.write_bytes(_HEADER.pack(_MAGIC, len(table), len(vectors)) + np.array(table, "<u8").tobytes() + packed.tobytes())
+    file.write_bytes(
+        _HEADER.pack(_MAGIC, len(table), len(vectors)) + np.array(table, "<u8").tobytes() + packed.tobytes()
+    )
 
 
 def _shortest_piece(word: str) -> int:
@@ -68,6 +69,10 @@ def _shortest_piece(word: str) -> int:
     if words.is_unspaced(word):
         return 2
     return 3 if word[0] >= "\u0590" else 4
+
+
+def _longest_piece(first: str) -> int:
+    return 6 if first >= "\u3400" else 16
 
 
 class Encoder:
@@ -99,7 +104,7 @@ class Encoder:
             return [(words.key(word), entry, 1.0)]
         pieces, start, shortest = [], 0, _shortest_piece(word)
         while start < len(word):
-            for end in range(min(len(word), start + LONGEST_PIECE), start + shortest - 1, -1):
+            for end in range(min(len(word), start + _longest_piece(word[start])), start + shortest - 1, -1):
                 if entry := self._find(key := words.key(word[start:end])):
                     pieces.append((key, entry, 1.0 if unspaced else (end - start) / len(word)))
                     start = end - 1

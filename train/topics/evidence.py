@@ -1,4 +1,7 @@
-"""What each single word is evidence for: the catalog's counts, lent to words of similar meaning."""
+"""What each single word is evidence for: its counts in the training text, smoothed by words of similar meaning.
+
+Counting generalizes better here than fitting, which learns the quirks of mixed-up catalog text.
+"""
 
 import numpy as np
 import torch
@@ -6,48 +9,70 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, diags
 from torch import Tensor
 
+from topics import taxonomy
 from topics.neighbours import nearest
+from topics.pieces import Pieces
+from topics.samples import Documents
 
 NEIGHBOURS = 16
-TOPIC_SLOTS, FILTER_SLOTS = 9, 2
+TERM_COUNT = 8  # a listed term counts as this many uses in passages
+Table = tuple[Tensor, Tensor]  # for each encoder row: the outputs that it points to, and how strongly, from 0 to 1
 
 
-def _kernel(vectors: Tensor, seen: NDArray[np.int64], counts: NDArray[np.float32], width: float) -> csr_matrix:
-    """Spread each row over the seen rows nearest to it. The shares of a row far from all sum to less than 1."""
-    keys = vectors[seen]
-    found = nearest(vectors, keys, NEIGHBOURS)
-    parts = zip(vectors.split(2048), found.split(2048), strict=True)
-    cosines = np.concatenate([torch.bmm(keys[near], part[:, :, None])[..., 0].numpy() for part, near in parts])
-    shares = np.exp((cosines - 1) / width) * np.sqrt(counts[found.numpy()] / np.median(counts))
-    shares /= shares.sum(1, keepdims=True) + 0.1
-    starts = np.arange(0, shares.size + 1, NEIGHBOURS)
-    return csr_matrix((shares.ravel(), found.numpy().ravel(), starts), shape=(len(vectors), len(seen)))
+class Smoother:
+    """Lends each row the counts of the catalog's rows that are nearest to it."""
+
+    def __init__(self, vectors: Tensor, seen: NDArray[np.int64]) -> None:
+        keys = vectors[seen]
+        found = nearest(vectors, keys, NEIGHBOURS)
+        parts = zip(vectors.split(2048), found.split(2048), strict=True)
+        cosines = np.concatenate([torch.bmm(keys[near], part[:, :, None])[..., 0].numpy() for part, near in parts])
+        self.closeness = np.exp((cosines - 1) / 0.2)
+        self.neighbours = seen[found.numpy()]
+        self.seen = seen
+
+    def table(self, counts: csr_matrix, slots: int, balance: float, borrowed: float) -> Table:
+        """Turn counts by row and output into evidence.
+
+        A balance of 1 evens out the outputs' sizes fully. The neighbours together count as `borrowed` uses.
+        """
+        sizes = np.asarray(counts.sum(0))[0]
+        counts = counts @ diags((sizes / sizes.mean()) ** -balance)
+        totals = np.asarray(counts.sum(1))[:, 0] + 1e-6
+        shares = self.closeness * np.sqrt(totals[self.neighbours] / np.median(totals[self.seen]))
+        shares /= shares.sum(1, keepdims=True) + 0.1  # A row far from all gets little.
+        starts = np.arange(0, shares.size + 1, NEIGHBOURS)
+        kernel = csr_matrix((shares.ravel(), self.neighbours.ravel(), starts), shape=(len(totals), len(totals)))
+        chances = diags(1 / totals) @ counts
+
+        outputs, strengths = torch.empty(len(totals), slots, dtype=torch.long), torch.empty(len(totals), slots)
+        for start in range(0, len(totals), 4096):
+            part = slice(start, start + 4096)
+            smoothed = (counts[part] + borrowed * kernel[part] @ chances).toarray() / (totals[part, None] + borrowed)
+            values, indexes = torch.from_numpy(smoothed).float().topk(slots + 1)
+            # Measured from the first one left out, so that a word spread evenly is evidence for nothing.
+            outputs[part], strengths[part] = indexes[:, :-1], values[:, :-1].sqrt() - values[:, -1:].sqrt()
+        return outputs, strengths
 
 
-def _strongest(kernel: csr_matrix, chances: csr_matrix, slots: int) -> tuple[Tensor, Tensor]:
-    outputs = torch.empty(kernel.shape[0], slots, dtype=torch.long)
-    strengths = torch.empty(kernel.shape[0], slots)
-    for start in range(0, kernel.shape[0], 4096):
-        part = slice(start, start + 4096)
-        values, indexes = torch.from_numpy((kernel[part] @ chances).toarray()).float().sqrt().topk(slots + 1)
-        # Measured from the first one left out, so that a word spread evenly is evidence for nothing.
-        outputs[part], strengths[part] = indexes[:, :-1], values[:, :-1] - values[:, -1:]
-    return outputs, strengths
+def _catalog_counts(pieces: Pieces) -> csr_matrix:
+    present = pieces.bags.sign()
+    is_term = np.array([kind.endswith("term") for kind in pieces.kinds])
+    weights = np.where(is_term, TERM_COUNT / np.maximum(present.getnnz(1), 1), 1)
+    return csr_matrix(present.T @ csr_matrix((weights, (np.arange(len(weights)), pieces.outputs))))
 
 
-def build(vectors: Tensor, catalog_bags: csr_matrix, subjects: NDArray[np.float16], width: float = 0.15) -> tuple[Tensor, Tensor]:
-    """Return, for each encoder row, the outputs that it points to and how strongly, from 0 to 1."""
-    counts = catalog_bags.sqrt()
-    counts = (diags(np.asarray(counts.sum(1))[:, 0] ** -0.5) @ counts).T.tocsr()
-    seen = np.flatnonzero(counts.getnnz(1))
-    counts = counts[seen]
-    totals = np.asarray(counts.sum(1))[:, 0]
-    kernel = _kernel(vectors, seen, totals, width)
-
-    topic_count = len(subjects)
-    topics = counts[:, :topic_count]
-    # A word that a topic uses also speaks for that topic's subject, though less than a filtering entry's own.
-    filters = counts[:, topic_count:] + 0.4 * topics @ csr_matrix(subjects.astype(np.float32))
-    topic_outputs, topic_strengths = _strongest(kernel, diags(1 / totals) @ topics, TOPIC_SLOTS)
-    filter_outputs, filter_strengths = _strongest(kernel, diags(1 / totals) @ filters, FILTER_SLOTS)
-    return torch.hstack([topic_outputs, filter_outputs + topic_count]), torch.hstack([topic_strengths, filter_strengths])
+def build(smoother: Smoother, pieces: Pieces, public: Documents, shares: NDArray[np.float64]) -> list[Table]:
+    """Return the evidence for topics, for filtering categories and for tier-1 branches."""
+    counts = _catalog_counts(pieces)
+    topics, filters = counts[:, : pieces.topic_count], counts[:, pieces.topic_count :]
+    branches = csr_matrix(taxonomy.branch_matrix())
+    # The public sets' labels are too coarse to say more than the branch.
+    labels = csr_matrix(public.topics, dtype=np.float32) @ branches
+    labels = diags(0.5 * shares / shares.mean() / np.asarray(labels.sum(1))[:, 0]) @ labels
+    return [
+        smoother.table(topics, slots=7, balance=0.5, borrowed=50),
+        # A word that a topic uses also speaks for that topic's subject, though less than a filtering entry's own.
+        smoother.table(filters + 0.3 * topics @ csr_matrix(pieces.subjects.astype(np.float32)), 3, 0.5, borrowed=5),
+        smoother.table(topics @ branches + public.bags.sign().T @ labels, slots=9, balance=0.7, borrowed=5),
+    ]

@@ -10,30 +10,40 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from topics import encoder, taxonomy
+from topics import encoder, settings, taxonomy
+from topics.evidence import Table
 from topics.network import SPREAD, Network
 from topics.paths import ROOT
-from topics.settings import Settings
 
 FILE = ROOT / "internal" / "classify" / "model.bin"
 
 
-def write(network: Network, evidence: tuple[Tensor, Tensor], subjects: NDArray[np.float16], settings: Settings) -> None:
-    outputs, strengths = evidence
-    gates = (network.gates(network.vectors) * 65535).round().long()
-    records = torch.hstack([gates[:, None], outputs | (strengths.clamp(0, 1) * 63).round().long() << 10])
-    matrices = (network.hidden.weight * SPREAD, *network.heads())
-    body = b"".join(encoder.matrix_bytes(m.numpy()) for m in matrices) + records.numpy().astype("<u2").tobytes()
+def _records(gates: Tensor, trust: Tensor, evidence: list[Table], subjects: NDArray[np.float16]) -> bytes:
+    firsts = (0, *np.cumsum(subjects.shape))  # Targets are topics, then filtering categories, then branches.
+    targets = torch.hstack([table[0] + int(first) for table, first in zip(evidence, firsts, strict=True)])
+    strengths = (torch.hstack([table[1] for table in evidence]).clamp(0, 1) * 63).round().long()
+    head = (gates * 255).round().long() | (trust * 255).round().long() << 8
+    return bytes(torch.hstack([head[:, None], targets | strengths << 10]).numpy().astype("<u2").tobytes())
 
-    bias = network.bias.clone()
-    bias[len(subjects) :] += settings.filter_shift
+
+def write(
+    network: Network, centroids: Tensor, trust: Tensor, evidence: list[Table], subjects: NDArray[np.float16]
+) -> None:
+    is_filter = torch.arange(len(centroids)) >= len(subjects)
+    scale = torch.where(is_filter, settings.FILTER_NETWORK, 1.0)
+    matrices = (network.hidden.weight * SPREAD, *(head * scale[:, None] for head in network.heads()), centroids)
+    body = b"".join(encoder.matrix_bytes(matrix.numpy()) for matrix in matrices)
+    body += _records(network.gates(network.vectors), trust, evidence, subjects)
+
     header = {
-        "version": hashlib.sha256(body + repr(settings).encode()).hexdigest()[:12],
         "topics": taxonomy.topic_ids(),
+        "branches": taxonomy.branch_matrix().argmax(1).tolist(),
+        "branch_priors": [settings.BRANCH_PRIORS.get(name, 0) for name in taxonomy.branches()],
         "filters": [np.flatnonzero(row).tolist() for row in subjects],
         "hidden_bias": network.hidden.bias.double().round(decimals=4).tolist(),
-        "bias": bias.double().round(decimals=4).tolist(),
-        **asdict(settings),
+        "bias": (network.bias * scale + is_filter * settings.FILTER_SHIFT).double().round(decimals=4).tolist(),
+        **asdict(settings.Settings()),
     }
-    text = json.dumps(header, separators=(",", ":")).encode()
+    version = hashlib.sha256(body + repr(header).encode()).hexdigest()[:12]
+    text = json.dumps({"version": version} | header, separators=(",", ":")).encode()
     FILE.write_bytes(struct.pack("<I", len(text)) + text + body)

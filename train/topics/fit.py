@@ -2,26 +2,42 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from topics import evidence, export, network, samples
+from topics import centroids, evidence, export, network, samples, settings, vocabulary
+from topics.bags import bags
 from topics.encoder import Encoder
-from topics.settings import Settings
+from topics.pieces import Pieces
 
 CATALOG_DOCUMENTS = 200_000
+
+
+def vector_trust(encoder: Encoder) -> Tensor:
+    trust = torch.ones(len(encoder.vectors))
+    trust[bags(encoder, [*vocabulary.chinese_glosses()[0], *vocabulary.chinese_terms()]).indices] = (
+        settings.CHINESE_TRUST
+    )
+    return trust
 
 
 def main() -> None:
     torch.manual_seed(0)
     encoder = Encoder()
     vectors = torch.from_numpy(encoder.vectors)
-    pieces = samples.Pieces(encoder)
+    pieces = Pieces(encoder)
     public, public_shares = samples.public_documents(encoder, pieces)
     documents = samples.join([samples.Mixer(encoder, pieces).documents(CATALOG_DOCUMENTS), public])
     shares = np.r_[np.full(CATALOG_DOCUMENTS, 1 / CATALOG_DOCUMENTS), public_shares]
 
     model = network.Network(vectors, pieces.by_output())
     network.train(model, documents, shares)
-    export.write(model, evidence.build(vectors, pieces.by_output(), pieces.subjects), pieces.subjects, Settings())
+    export.write(
+        model,
+        centroids.build(vectors * model.gates(vectors)[:, None], pieces),
+        vector_trust(encoder),
+        evidence.build(evidence.Smoother(vectors, np.unique(pieces.bags.indices)), pieces, public, public_shares),
+        pieces.subjects,
+    )
 
 
 if __name__ == "__main__":

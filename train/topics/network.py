@@ -13,6 +13,7 @@ from topics.samples import Documents
 
 BATCH = 512
 SCALE = 20  # turns cosines into log-odds
+LEAST_GATE = 0.15  # without a floor, the gate shuts out every word that the catalog lacks
 SPREAD = 8  # brings the numbers of a unit vector near the size that layers start out for
 
 
@@ -34,7 +35,7 @@ class Network(nn.Module):
 
     def gates(self, vectors: Tensor) -> Tensor:
         gates: Tensor = self.gate(vectors * SPREAD)
-        return gates[:, 0]
+        return LEAST_GATE + (1 - LEAST_GATE) * gates[:, 0]
 
     def heads(self) -> tuple[Tensor, Tensor]:
         """Return the output weights for the document's vector and for the hidden layer."""
@@ -46,25 +47,20 @@ class Network(nn.Module):
         vectors = self.vectors[rows]
         weights = torch.from_numpy(np.sqrt(bags.data)) * self.gates(vectors)[places]
         starts = torch.from_numpy(bags.indptr[:-1]).long()
-        mean = functional.normalize(functional.embedding_bag(places, vectors, starts, mode="sum", per_sample_weights=weights))
+        mean = functional.normalize(
+            functional.embedding_bag(places, vectors, starts, mode="sum", per_sample_weights=weights)
+        )
         mean = functional.dropout(mean, 0.1, self.training)
         hidden = functional.dropout(functional.relu(self.hidden(mean * SPREAD)), 0.2, self.training)
         from_vector, from_hidden = self.heads()
         return mean @ from_vector.T + hidden @ from_hidden.T + self.bias
 
 
-def _tier_one() -> Tensor:
-    """Return which tier-1 branch each topic is in; the topics that only v2 has are a branch each."""
-    names = [taxonomy.v3().get(i, i).partition(taxonomy.SEPARATOR)[0] for i in taxonomy.topic_ids()]
-    return functional.one_hot(torch.from_numpy(np.unique(names, return_inverse=True)[1])).float()
-
-
-def train(
-    network: Network, documents: Documents, shares: NDArray[np.float64], steps: int = 1500, stiffness: float = 1.0
-) -> None:
+def train(network: Network, documents: Documents, shares: NDArray[np.float64], steps: int = 1200) -> None:
+    """Draw documents by their shares. A document with several right topics may be given any of them."""
     optimizer = torch.optim.Adam(network.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=steps, pct_start=0.1)
-    branches = _tier_one()
+    branches = torch.from_numpy(taxonomy.branch_matrix())
     for rows in np.random.default_rng(0).choice(len(shares), (steps, BATCH), p=shares / shares.sum()):
         batch = documents[rows]
         right = torch.from_numpy(batch.topics).float()
@@ -73,7 +69,7 @@ def train(
         loss = -((chances * right).sum(1) + 1e-6).log().mean()
         loss -= 0.5 * (((chances @ branches) * (right @ branches).clamp(max=1)).sum(1) + 1e-6).log().mean()
         loss += 20 * functional.binary_cross_entropy_with_logits(filters, torch.from_numpy(batch.filters).float())
-        loss += stiffness * network.offsets.square().sum(1).mean()
+        loss += network.offsets.square().sum(1).mean()
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()

@@ -1,15 +1,67 @@
-"""The scalars of the model. They were chosen on the study half of the dev sets, not fitted."""
+"""The scalars of the model. They were chosen by trial on the study half of the dev sets."""
 
 from dataclasses import dataclass
+
+# Log-odds for tier-1 categories. The first group names an occasion, a place, a style or a harm more often than a page's
+# main subject; the second is commoner on the web than its few categories suggest.
+BRANCH_PRIORS = dict.fromkeys(
+    [
+        "Attractions",
+        "Communication",
+        "Disasters",
+        "Events",
+        "Family and Relationships",
+        "Genres",
+        "Holidays",
+        "Personal Celebrations & Life Events",
+        "Real Estate",
+        "Sensitive Topics",
+        "Shopping",
+    ],
+    -0.35,
+) | dict.fromkeys(
+    [
+        "Books and Literature",
+        "Entertainment",
+        "Fine Art",
+        "Food & Drink",
+        "Law",
+        "Politics",
+        "Travel",
+        "Video Gaming",
+        "War and Conflicts",
+    ],
+    0.35,
+)
+# How far the vectors of Chinese words are believed beside their counts: the teachers do not know most names.
+CHINESE_TRUST = 0.2
+# The filtering categories' log-odds are the network's times the first, plus the rest of Settings, plus the second.
+FILTER_NETWORK, FILTER_SHIFT = 0.22, -3.5
 
 
 @dataclass(frozen=True)
 class Settings:
-    topic_evidence: float = 8  # of the terms' own evidence against the network's scores
-    filter_evidence: float = 3
-    filter_subject: float = 2  # log-odds that a sure topic adds to the filtering category of its subject
-    filter_shift: float = -2  # offsets those two, which are never negative
-    temperature: float = 1.5  # above 1, it makes confidence match accuracy on real pages
-    descend: float = 0.35  # the share of its parent's chance that a child needs to be named instead
+    """What the Go code reads."""
+
+    # A topic's score is its centroid's cosine and its terms' evidence, times these.
+    topic_centroid: float = 26
+    topic_evidence: float = 8
+    # A branch's score is the network's, plus its topics' scores and its own evidence, times these.
+    branch_topics: float = 0.2
+    branch_evidence: float = 8
+    filter_centroid: float = 10
+    filter_evidence: float = 1.7
+    filter_subject: float = 1.5  # what a sure topic adds to the filtering category of its subject
+    adult_evidence: float = 8  # a few explicit words make a page adult, whatever else it is about
+
+    # Real pages are less clear-cut than the catalog. These make confidence match accuracy on them: scores are divided
+    # by a temperature, and a pooled chance p is reported as ceiling * sigmoid(slope * logit(p) + shift).
+    topic_temperature: float = 1.3
+    branch_temperature: float = 3
+    ceiling: float = 0.88
+    slope: float = 0.5
+    shift: float = -0.45
+
+    descend: float = 0.15  # the share of its parent's chance that a child needs to be named instead
     lead_tokens: int = 16  # the start of a text is usually its title
     lead_weight: float = 3

@@ -2,14 +2,22 @@
 
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from topics.paths import ROOT
 
 SEPARATOR = " > "
 
 
-def _table(name: str) -> dict[str, str]:
+def _rows(name: str) -> list[list[str]]:
     lines = (ROOT / "internal" / "taxonomy" / "tables" / name).read_text(encoding="utf-8").splitlines()
-    return {row[1]: row[0] for row in (line.split("\t") for line in lines) if len(row) == 2}
+    return [line.split("\t") for line in lines if "\t" in line]
+
+
+@cache
+def _table(name: str) -> dict[str, str]:
+    return {node_id: path for path, node_id in _rows(name)}
 
 
 @cache
@@ -28,6 +36,24 @@ def topic_ids() -> list[str]:
 def filtering() -> list[str]:
     """List the filtering categories in the order of the model's outputs."""
     return list(_table("filtering.tsv").values())
+
+
+@cache
+def branches() -> list[str]:
+    """List the tier-1 categories of IAB v3."""
+    return [path for path in v3().values() if SEPARATOR not in path]
+
+
+@cache
+def branch_matrix() -> NDArray[np.float32]:
+    """Return which tier-1 category of IAB v3 each topic is in, as rows with one 1."""
+    counterpart = {row[0]: row[1] for row in _rows("crosswalk.tsv")}
+    names = [v3()[i if i in v3() else counterpart[i]].partition(SEPARATOR)[0] for i in topic_ids()]
+    return np.eye(len(branches()), dtype=np.float32)[[branches().index(name) for name in names]]
+
+
+def filtering_name(filter_id: str) -> str:
+    return _table("filtering.tsv")[filter_id]
 
 
 def subtree(name: str) -> list[int]:

@@ -74,13 +74,21 @@ def _stems() -> dict[str, float]:
     return stems
 
 
-def foreign_lists() -> dict[str, float]:
-    """Map the common words of other languages to their frequency in the language that uses them most."""
+def foreign_lists() -> tuple[dict[str, float], dict[str, str]]:
+    """Map the common words of other languages to their highest frequency, and to the language that it is in."""
     frequency: dict[str, float] = {}
+    languages = {}
     for language, count in FOREIGN_WORDS.items():
         for word, share in _listed(language, count).items():
-            frequency[word] = max(share, frequency.get(word, 0))
-    return frequency
+            if share > frequency.get(word, 0):
+                frequency[word], languages[word] = share, language
+    return frequency, languages
+
+
+def as_written(word: str, language: str, ambiguous: bool) -> str:
+    """Show the teacher a word as its language writes it: alone and in lower case, "Kinder" reads as English."""
+    spelling = word.capitalize() if language == "de" else word
+    return f"{wordfreq.top_n_list(language, 1)[0]} {spelling}" if ambiguous else spelling
 
 
 def foreign_extras() -> dict[str, float]:
