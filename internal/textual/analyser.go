@@ -23,8 +23,8 @@ var (
 	sentimentFile string
 	//go:embed models/sentiment-grams.bin
 	gramsFile []byte
-	//go:embed fillers.txt
-	fillersFile string
+	//go:embed terms.txt
+	termsFile string
 )
 
 // Analyser is safe for concurrent use.
@@ -32,12 +32,12 @@ type Analyser struct {
 	encoder          *encoder.Encoder
 	names, sentiment *network
 	kinds, grams     *linear.Model
-	fillers          map[string]string // a word's label in fillers.txt
+	labels           map[string]string // a word's label in terms.txt
 }
 
 // Load returns an analyser with the built-in models, which it reads in place.
 func Load(e *encoder.Encoder) (*Analyser, error) {
-	a := &Analyser{encoder: e, fillers: map[string]string{}}
+	a := &Analyser{encoder: e, labels: map[string]string{}}
 	var errs [4]error
 	a.names, errs[0] = readNetwork(namesFile)
 	a.sentiment, errs[1] = readNetwork(sentimentFile)
@@ -46,9 +46,9 @@ func Load(e *encoder.Encoder) (*Analyser, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("reading the built-in text models: %w", err)
 	}
-	for label, line := range phrase.Rows(fillersFile) {
-		for filler := range strings.FieldsSeq(line) {
-			a.fillers[filler] = label
+	for label, line := range phrase.Rows(termsFile) {
+		for text := range strings.FieldsSeq(line) {
+			a.labels[text] = label
 		}
 	}
 	return a, nil

@@ -81,6 +81,14 @@ func TestEachEntityHasItsOwnSentiment(t *testing.T) {
 	}
 }
 
+func TestLabelsAreNoEntities(t *testing.T) {
+	markup := `<title>Home</title><h2>Meet Our Team</h2><button>Request A Demo</button><h3>Latest Insights</h3>
+<p>Please visit our Support Center or read the Getting Started Guide before you write to the Managing Director about it.</p>`
+	if got := load(t).Analyse(page.Parse(nil, markup)).Entities; got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestUnsupportedLanguageGetsNoGuesses(t *testing.T) {
 	got := load(t).Analyse(page.FromText(nil, "Watu wengi wa Nairobi na Mombasa wanapenda kunywa chai kwa sababu ni nzuri katika asubuhi ya baridi."))
 	if got.Sentiment != nil || got.Entities != nil {

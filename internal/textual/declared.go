@@ -3,6 +3,7 @@ package textual
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sitelens/internal/knownsite"
 	"sitelens/internal/weburl"
@@ -22,6 +23,15 @@ func (d *document) declarations() []declaration {
 	var found []declaration
 	add := func(name string, kind EntityType, own bool) {
 		name = strings.Trim(name, " .®™")
+		if i := slices.IndexFunc(found, func(other declaration) bool { return own && strings.Contains(squash(name), squash(other.name)) }); i >= 0 {
+			// "Acme Forums" is Acme again, but "Acme University" is the better name.
+			if slices.ContainsFunc(strings.Fields(strings.ToLower(name)), func(text string) bool { return d.labels[text] == "institution" }) {
+				found[i].name = name
+			}
+			if len(d.find(found[i].name)) > 0 {
+				return
+			}
+		}
 		isNew := !slices.ContainsFunc(found, func(other declaration) bool { return strings.EqualFold(other.name, name) })
 		if isNew && len(name) > 1 && len(name) <= longestName && len(found) < mostDeclared && !strings.ContainsAny(name, "|,:–—") {
 			found = append(found, declaration{name, kind, own})
@@ -48,7 +58,7 @@ func (d *document) declarations() []declaration {
 	} {
 		for _, item := range d.page.FindItems(schema.types...) {
 			name := item.String("name")
-			if schema.kind == Person && !strings.Contains(name, " ") { // a user name
+			if schema.kind == Person && (!strings.Contains(name, " ") || shapeOf(name) == lower && name[0] < utf8.RuneSelf) { // a user name
 				continue
 			}
 			if i := slices.IndexFunc(found, func(other declaration) bool { return other.name == name }); i >= 0 && found[i].own && found[i].kind == Brand {
@@ -59,6 +69,8 @@ func (d *document) declarations() []declaration {
 	}
 	return found
 }
+
+func squash(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "") }
 
 // siteNames returns the words of the title that spell the host name, and the name that the site declares.
 func (d *document) siteNames() []string {
@@ -71,6 +83,9 @@ func (d *document) siteNames() []string {
 	for _, s := range d.sentences {
 		if !s.lead {
 			break
+		}
+		if s.role == title && d.introduces(s) {
+			names = append(names, s.text)
 		}
 		for from := range s.words {
 			spelt := ""
@@ -91,6 +106,14 @@ func (d *document) siteNames() []string {
 		names = append(names, name)
 	}
 	return names
+}
+
+// introduces reports whether a home page has a sentence that opens with a part of its title and "is".
+func (d *document) introduces(part *sentence) bool {
+	if len(d.page.URL.Path) > 1 || len(part.words) > 4 || part.count(lower) > 1 || (mention{sentence: part, to: len(part.words)}).isOrdinary() {
+		return false
+	}
+	return slices.ContainsFunc(d.sentences, func(s *sentence) bool { return strings.HasPrefix(s.text, part.text+" is ") })
 }
 
 // find returns the uses of a name, as it is written there or in capitals.

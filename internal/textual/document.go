@@ -56,7 +56,7 @@ type document struct {
 
 func (a *Analyser) read(p *page.Page) *document {
 	d := &document{
-		splitter: splitter{encoder: a.encoder, fillers: a.fillers, terms: make(map[string]*term, 512)},
+		splitter: splitter{encoder: a.encoder, labels: a.labels, terms: make(map[string]*term, 512)},
 		page:     p, language: p.Language, plain: p.HTML == "", menu: map[string]bool{}, seen: map[string]bool{},
 	}
 	for entry := range strings.SplitSeq(strings.ToLower(phrase.Clip(p.Navigation, openingSize)), "\n") {

@@ -47,9 +47,8 @@ func styleOf(words []word) style {
 		if w.shape > number {
 			spelt++
 		}
-		if w.shape == upper {
-			shouted++
-		} else if w.shape == lower {
+		shouted += int(flag(w.shape == upper))
+		if w.shape == lower {
 			small++
 			long += int(flag(utf8.RuneCountInString(w.text) > 3))
 		}

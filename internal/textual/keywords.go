@@ -34,12 +34,12 @@ func (w word) isContent() bool {
 	if w.inName != "" {
 		return true
 	}
-	first, _ := utf8.DecodeRuneInString(w.text)
+	first, size := utf8.DecodeRuneInString(w.text)
 	if isUnspaced(first) {
 		return w.weight >= leastInPhrase && !unicode.Is(unicode.Hiragana, first)
 	}
-	return w.shape > number && unicode.IsLetter(first) && len(w.text) <= 40 && (len(w.text) > 2 || w.shape == upper && len(w.text) == 2) &&
-		(w.weight >= leastInPhrase || w.weight == 0) && !w.filler && !strings.Contains(w.text, ".")
+	return w.shape > number && unicode.IsLetter(first) && size < len(w.text) && len(w.text) <= 40 && (len(w.text) > 2 || w.shape == upper && len(w.text) == 2) &&
+		(w.weight >= leastInPhrase || w.weight == 0) && w.label != "filler" && !w.isLegalForm() && !strings.Contains(w.text, ".")
 }
 
 // isJoin reports whether word i is a hyphen inside a compound.
@@ -88,7 +88,8 @@ func (m mention) capitals() (n int) {
 // isVerbal reports whether English words read as an action or a quality, and not as a thing.
 func isVerbal(words []word) bool {
 	last := words[len(words)-1]
-	return last.traits&notNoun != 0 || strings.HasSuffix(last.text, "ly") && last.traits == 0 ||
+	adjective := slices.ContainsFunc([]string{"ous", "ical", "ful", "less", "ally", "ively", "ously"}, func(end string) bool { return strings.HasSuffix(last.text, end) })
+	return adjective || last.traits&notNoun != 0 || strings.HasSuffix(last.text, "ly") && last.traits == 0 ||
 		strings.HasSuffix(last.text, "ed") && !strings.HasSuffix(last.text, "eed") ||
 		slices.ContainsFunc(words, func(w word) bool { return w.inName == "" && w.traits&verb != 0 && !strings.HasSuffix(w.text, "ed") })
 }
@@ -131,9 +132,11 @@ func (d *document) scorePhrase(k *keyphrase) {
 	named, short := last.inName != "", len(d.sentences) < 12
 	if !named {
 		unfinished := k.continued*4 >= len(k.uses)*3
-		vague := len(words) == 1 && (last.weight < leastAlone || last.vague || utf8.RuneCountInString(last.text) == 1)
+		vague := len(words) == 1 && (last.weight < leastAlone || last.label == "vague" || utf8.RuneCountInString(last.text) == 1)
 		// Content words often meet by chance, so a phrase must recur, or stand alone in a prominent place.
 		chance := len(k.uses) == 1 && (!short && !k.lead || len(words) > 1 && (k.whole == 0 || first.traits&notNoun != 0))
+		// Other languages have no list of verbs, though in German a noun has a capital.
+		chance = chance || d.language != "en" && len(k.uses) == 1 && len(words) > 1 && !k.lead || d.language == "de" && !last.hasCapital()
 		if unfinished || vague || chance || d.language == "en" && isVerbal(words) {
 			return
 		}
@@ -161,7 +164,7 @@ func (d *document) scorePhrase(k *keyphrase) {
 // spelling is the phrase as the page writes it, less the capitals that only a heading or a sentence's start gave it.
 func (k *keyphrase) spelling(language string) string {
 	var text strings.Builder
-	ordinary := language != "de" && k.isOrdinary()
+	ordinary := language != "de" && k.isOrdinary() && (k.role != prose || k.capitals() == 1 && k.from == 0 || styleOf(k.words) != runningText)
 	for i, w := range k.words[k.from:k.to] {
 		if i > 0 && k.words[k.from+i-1].end < w.start {
 			text.WriteByte(' ')

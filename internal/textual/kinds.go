@@ -3,6 +3,7 @@ package textual
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // A kind is an output of the model that judges a name alone, in the order of train/textual/kinds.py.
@@ -23,6 +24,9 @@ const (
 // empty for a name that is no entity, and the chance that it is right.
 func (a *Analyser) typeOf(c *candidate, name string) (EntityType, float32) {
 	declared := c.declared.kind
+	if m := c.mentions[0]; m.to-m.from > 1 && m.has("institution") && !m.has("firm") && (c.declared.own || declared == Company || declared == "" && c.class() == groupName) {
+		return Organization, 1
+	}
 	if declared != "" && declared != Company && (declared != Brand || !c.declared.own) {
 		return declared, 1
 	}
@@ -52,8 +56,8 @@ func (a *Analyser) typeOf(c *candidate, name string) (EntityType, float32) {
 	}
 	kind := [kinds]EntityType{Company, Organization, Product, Event, Technology, Subject, "", Person, Location}[argmax(chances[:])]
 	sure := joint[best] / total
-	switch m := c.mentions[0]; {
-	case m.to-m.from > 1 && (kind == Company || best == otherName) && among(m.words[m.to-1].text, "pro plus max mini ultra lite"):
+	switch {
+	case (kind == Company || best == otherName && looksLikeCompany) && c.mentions[0].isModel(chances[companyKind]):
 		return Product, 1
 	case best != otherName || kind == "":
 	case looksLikeCompany && kind != Product:
@@ -64,12 +68,23 @@ func (a *Analyser) typeOf(c *candidate, name string) (EntityType, float32) {
 	return kind, sure
 }
 
+// isModel reports whether a name that looks like a company's is that of its product: it has an ending such
+// as "Pro", or is a known maker's name with more words, and is not itself clearly a company's.
+func (m mention) isModel(company float32) bool {
+	first, last := m.words[m.from], m.words[m.to-1]
+	if m.to-m.from < 2 || m.has("firm") || slices.ContainsFunc(m.words[m.from:m.to], word.isLegalForm) || last.shape == sign {
+		return false
+	}
+	maker := first.traits&companyName != 0 && first.traits&caseMask != usuallyLower && m.words[m.from+1].hasCapital()
+	return among(last.text, "pro plus max mini ultra lite") || maker && company < 0.95 && last.traits&caseMask != usuallyCapital
+}
+
 // declaredType is for the site's own name and for an organization of unstated kind.
 func (c *candidate) declaredType(chances [kinds]float32) EntityType {
 	switch {
 	case chances[organizationKind] > 2*chances[companyKind] && chances[organizationKind] > 0.4:
 		return Organization
-	case c.declared.kind == Brand && chances[personKind] > 0.8 && c.votes[personName] > c.votes[groupName]:
+	case c.declared.kind == Brand && strings.Contains(c.declared.name, " ") && chances[personKind] > 0.8 && c.votes[personName] > c.votes[groupName]:
 		return Person
 	}
 	for _, m := range c.mentions {

@@ -23,18 +23,6 @@ const (
 	casualText = 2000 // bytes
 )
 
-// mention is one use of a name: words from to to-1 of a sentence.
-type mention struct {
-	*sentence
-	from, to   int
-	classes    [classes]float32 // the chance of each
-	confidence float32          // that it is a name
-}
-
-func (m mention) name() string { return m.text[m.words[m.from].start:m.words[m.to-1].end] }
-
-func (m mention) class() class { return class(argmax(m.classes[:])) }
-
 // mentions tags the document's names.
 func (d *document) mentions(n *network) []mention {
 	r, casual := n.reader(d), d.plain && len(d.page.Text) <= casualText

@@ -20,7 +20,7 @@ func (d *document) topics(ranked []*keyphrase) []Topic {
 	var topics []Topic
 	used := map[*sentence]bool{}
 	subjects := slices.DeleteFunc(slices.Clone(ranked), func(k *keyphrase) bool {
-		return len(k.uses) == 1 && len(d.sentences) >= 12 || k.score < ranked[0].score/4 || k.words[k.from].inName == Brand
+		return len(k.uses) == 1 && (len(d.sentences) >= 12 || d.language != "en") || k.score < ranked[0].score/4 || k.words[k.from].inName == Brand
 	})
 	for _, k := range distinct(subjects, 2*mostTopics, 0.6) {
 		var best *sentence

@@ -40,8 +40,7 @@ type term struct {
 	id         int            // counts a document's terms from 0
 	hash, stem uint32         // of the text, and of the text without a plural "s"
 	traits     traits
-	filler     bool // never part of a keyword
-	vague      bool // no keyword alone
+	label      string // in terms.txt
 
 	lowerUses int
 }
@@ -103,7 +102,7 @@ func shapeOf(text string) shape {
 type splitter struct {
 	encoder *encoder.Encoder
 	terms   map[string]*term
-	fillers map[string]string
+	labels  map[string]string
 	buffer  []encoder.Token
 }
 
@@ -147,8 +146,7 @@ func (s *splitter) term(text string, start, end int, tokens []encoder.Token) *te
 	if t, ok := s.terms[key]; ok {
 		return t
 	}
-	t := &term{text: key, id: len(s.terms), hash: hashText(key), stem: hashText(strings.TrimSuffix(key, "s"))}
-	t.filler, t.vague = s.fillers[key] == "filler", s.fillers[key] == "vague"
+	t := &term{text: key, id: len(s.terms), hash: hashText(key), stem: hashText(strings.TrimSuffix(key, "s")), label: s.labels[key]}
 	t.traits = lookUp(t.hash)
 	for _, token := range tokens {
 		if int(token.End) > end {

@@ -8,7 +8,9 @@ import torch
 from textual import entities, features, kinds, lexicon, sentiment, teacher
 
 parser = argparse.ArgumentParser(prog="python -m textual", description=__doc__)
-parser.add_argument("steps", nargs="*", help="any of teacher, lexicon, golden, entities, kinds, sentiment; by default all")
+parser.add_argument(
+    "steps", nargs="*", help="any of teacher, lexicon, golden, entities, kinds, sentiment; by default all"
+)
 parser.add_argument("--tune", action="store_true", help="leave out a fifth of the train rows, to choose settings on")
 options = parser.parse_args()
 steps: dict[str, Callable[[], None]] = {

@@ -43,7 +43,12 @@ def train(tune: bool) -> None:
 
     def epoch(share: float) -> list[Tagged]:
         drawn = [e for pool, count in extras for e in chance.sample(pool, count)]
-        return web * 2 + chance.sample(taught, int(len(taught) * share)) + drawn + [vary.fill(frame) for frame in frames * 30]
+        return (
+            web * 2
+            + chance.sample(taught, int(len(taught) * share))
+            + drawn
+            + [vary.fill(frame) for frame in frames * 30]
+        )
 
     # People's labels weigh more at the end.
     epochs = [epoch(share) for share in (1, 1, 1, 1, 1, 0.7, 0.5, 0.3)]

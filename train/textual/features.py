@@ -10,7 +10,22 @@ from textual.words import PACKAGE, Shape, Word, feature, hash_text, split
 
 # "t" is what remains of "n't".
 _NEGATIONS = {"not", "no", "never", "t", "nothing", "without", "hardly", "cannot", "nor", "neither", "dont", "lacks"}
-_NEGATIONS |= {"nicht", "kein", "keine", "nie", "pas", "jamais", "non", "não", "nunca", "niet", "geen", "не", "لا", "ليس"}
+_NEGATIONS |= {
+    "nicht",
+    "kein",
+    "keine",
+    "nie",
+    "pas",
+    "jamais",
+    "non",
+    "não",
+    "nunca",
+    "niet",
+    "geen",
+    "не",
+    "لا",
+    "ليس",
+}
 _CONTRASTS = {"but", "however", "yet", "aber", "mais", "pero", "mas", "ma", "maar", "но", "لكن"}
 
 
@@ -72,7 +87,12 @@ def for_sentiment(words: list[Word], english: bool) -> Input:
 
 def write_golden() -> None:
     """Record sums of each word's features, which do not depend on the encoder, for the Go tests."""
-    texts = ["AT&T didn\u2019t buy the U.S. iPhone maker, but: Acme Corp did!", "Über 30 Größen In KÖLN", "no good", "BIG 5"]
+    texts = [
+        "AT&T didn\u2019t buy the U.S. iPhone maker, but: Acme Corp did!",
+        "Über 30 Größen In KÖLN",
+        "no good",
+        "BIG 5",
+    ]
     golden = {
         text: {
             "names": for_names(split(text), "de").features.sum(1).tolist(),

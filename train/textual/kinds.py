@@ -11,7 +11,18 @@ from textual.words import PACKAGE
 
 # In the order of the model's outputs, which end with people and places. Each has a model-written file in names/.
 KINDS = ("company", "organization", "product", "event", "technology", "topic", "none")
-_NOT_COMPANIES = ("adult", "government", "education", "society", "sport", "health", "developer", "games", "ai", "network")
+_NOT_COMPANIES = (
+    "adult",
+    "government",
+    "education",
+    "society",
+    "sport",
+    "health",
+    "developer",
+    "games",
+    "ai",
+    "network",
+)
 
 
 def train() -> None:

@@ -33,7 +33,13 @@ def valences() -> dict[str, float]:
 
 
 def _texts() -> Iterator[str]:
-    names = ("wikipedia-subjects", "sentiment-entities-newsmtsc", "dmoz-en-topics", "dmoz-regional", "ner-uner-english-web")
+    names = (
+        "wikipedia-subjects",
+        "sentiment-entities-newsmtsc",
+        "dmoz-en-topics",
+        "dmoz-regional",
+        "ner-uner-english-web",
+    )
     return chain(*map(corpus.sentences, names), corpus.catalog_sentences("en"), corpus.catalog_terms())
 
 

@@ -38,7 +38,9 @@ def _chances(score: float) -> NDArray[np.float32]:
 
 def _sentence(text: str, score: float, english: bool = True) -> Example:
     words = split(text)
-    return Example(for_sentiment(words, english), np.full(len(words), len(words) ** -0.5, np.float32), _SENTENCE, _chances(score))
+    return Example(
+        for_sentiment(words, english), np.full(len(words), len(words) ** -0.5, np.float32), _SENTENCE, _chances(score)
+    )
 
 
 def _target(text: str, start: int, end: int, chances: NDArray[np.float32]) -> Example:
@@ -51,25 +53,53 @@ def _target(text: str, start: int, end: int, chances: NDArray[np.float32]) -> Ex
 
 
 def _scores(network: Network, batch: list[Example]) -> Tensor:
-    words = network([example.input for example in batch]) * torch.from_numpy(np.concatenate([e.pool for e in batch]))[:, None]
+    words = (
+        network([example.input for example in batch])
+        * torch.from_numpy(np.concatenate([e.pool for e in batch]))[:, None]
+    )
     owners = torch.from_numpy(np.repeat(np.arange(len(batch)), [len(example.pool) for example in batch]))
     sums = torch.zeros(len(batch), 6).index_add(0, owners, words)
-    return torch.where(torch.tensor([[example.outputs == _TARGET] for example in batch]), sums[:, _TARGET], sums[:, _SENTENCE])
+    return torch.where(
+        torch.tensor([[example.outputs == _TARGET] for example in batch]), sums[:, _TARGET], sums[:, _SENTENCE]
+    )
 
 
 def _plain_facts(chance: random.Random) -> list[str]:
     """Return sentences with no rated word. Reviews lack plain statements, of which most pages consist."""
-    sources = (corpus.sentences("wikipedia-subjects"), corpus.sentences("dmoz-en-topics"), corpus.catalog_sentences("en"))
+    sources = (
+        corpus.sentences("wikipedia-subjects"),
+        corpus.sentences("dmoz-en-topics"),
+        corpus.catalog_sentences("en"),
+    )
     drawn = (text for source in sources for text in chance.sample(list(source), 2000))
     return [text for text in drawn if all(abs(lexicon.valences().get(word.text, 0)) < 1 for word in split(text))]
 
 
 def _verdicts(chance: random.Random) -> list[tuple[str, float]]:
-    """Return short verdicts and their denials, of which the rated sentences have too few to learn negation from."""
-    subjects = ("The service", "This product", "The food", "It", "The app", "The room", "Their support", "The screen", "Delivery")
-    good = "good great happy nice helpful friendly reliable comfortable useful impressive safe easy clean pleasant worthwhile fun"
+    """Return short verdicts and their denials: the rated sentences have too few to learn negation from."""
+    subjects = (
+        "The service",
+        "This product",
+        "The food",
+        "It",
+        "The app",
+        "The room",
+        "Their support",
+        "The screen",
+        "Delivery",
+    )
+    good = "good great happy nice helpful friendly reliable comfortable useful impressive"
+    good += " safe easy clean pleasant worthwhile fun"
     bad = "bad terrible awful rude useless disappointing horrible annoying poor boring dirty broken unreliable painful"
-    denials = ("is not {}.", "was not {} at all.", "isn't very {}.", "wasn't {}.", "is never {}.", "is not really {}.", "is no longer {}.")
+    denials = (
+        "is not {}.",
+        "was not {} at all.",
+        "isn't very {}.",
+        "wasn't {}.",
+        "is never {}.",
+        "is not really {}.",
+        "is no longer {}.",
+    )
     verbs = ("like", "love", "recommend", "enjoy", "trust")
     rated = []
     for _ in range(200):
@@ -78,14 +108,22 @@ def _verdicts(chance: random.Random) -> list[tuple[str, float]]:
         rated += [(f"{subject} {denial.format(praise)}", -1.5), (f"{subject} is {praise}.", 1.8)]
         rated += [(f"{subject} {denial.format(blame)}", 0.5), (f"{subject} was {blame}.", -1.8)][chance.randrange(2) :]
     for verb in verbs:
-        rated += [(f"I {denial} {verb} {thing}.", -1.6) for denial in ("do not", "don't", "would never", "cannot") for thing in ("it", "them")]
+        rated += [
+            (f"I {denial} {verb} {thing}.", -1.6)
+            for denial in ("do not", "don't", "would never", "cannot")
+            for thing in ("it", "them")
+        ]
         rated += [(f"{who} {verb} {thing}.", 1.8) for who in ("I", "We really") for thing in ("it", "them")]
     return rated
 
 
 def _targets(rows: list[dict[str, Any]]) -> list[Example]:
     sure = np.eye(3, dtype=np.float32)
-    return [_target(row["text"], e["start"], e["end"], sure[LABELS.index(e["label"])]) for row in rows for e in row["entities"]]
+    return [
+        _target(row["text"], e["start"], e["end"], sure[LABELS.index(e["label"])])
+        for row in rows
+        for e in row["entities"]
+    ]
 
 
 def _fit_network(rated: list[tuple[str, float]], news: list[dict[str, Any]], chance: random.Random) -> Network:
@@ -94,14 +132,20 @@ def _fit_network(rated: list[tuple[str, float]], news: list[dict[str, Any]], cha
     vectors_only = [_sentence(text, score, False) for text, score in rated]
     words = [_sentence(word, value, False) for word, value in lexicon.valences().items()]
     # News is all politics; reviews show what is said of things.
-    things = [_target(text, at, at + 1, _chances(score)) for text, score in rated for at in [chance.randrange(len(text) // 2 + 1)]]
+    things = [
+        _target(text, at, at + 1, _chances(score))
+        for text, score in rated
+        for at in [chance.randrange(len(text) // 2 + 1)]
+    ]
     targets = _targets(news)
     extras = ((vectors_only, 5000), (words, 3000), (things, 2500), (targets, 4500))
     epochs = [english + [e for pool, count in extras for e in chance.sample(pool, count)] for _ in range(6)]
     network = Network(bits=14, hidden=64, outputs=6, dropout=0.25, forget=[0.5, 0.25, 0, 0])
 
     def loss(batch: list[Example]) -> Tensor:
-        return torch.nn.functional.cross_entropy(_scores(network, batch), torch.from_numpy(np.array([e.chances for e in batch])))
+        return torch.nn.functional.cross_entropy(
+            _scores(network, batch), torch.from_numpy(np.array([e.chances for e in batch]))
+        )
 
     fit(network, epochs, loss, 0.005)
     return network
@@ -123,7 +167,8 @@ def _report(network: Network, design: Design, grams: Ridge) -> None:
         loss = torch.nn.functional.cross_entropy(torch.tensor(by_network + 3 * by_grams) * scale, torch.tensor(truth))
         print(f"log loss with scores times {scale}: {loss:.3f}")
     targets = _targets([row for row in train_rows("sentiment-entities-newsmtsc") if corpus.held_out(row["text"])])
-    print(f"toward names: {np.mean(_scores(network, targets).numpy().argmax(1) == [e.chances.argmax() for e in targets]):.3f}")
+    right = _scores(network, targets).numpy().argmax(1) == [example.chances.argmax() for example in targets]
+    print(f"toward names: {right.mean():.3f}")
 
 
 def train(tune: bool) -> None:
@@ -132,7 +177,11 @@ def train(tune: bool) -> None:
         [row for row in train_rows(name) if not (tune and corpus.held_out(row["text"]))]
         for name in ("sentiment-vader", "sentiment-entities-newsmtsc")
     )
-    rated = [(row["text"], row["score"]) for row in reviews] + [(text, 0.0) for text in _plain_facts(chance)] + _verdicts(chance)
+    rated = (
+        [(row["text"], row["score"]) for row in reviews]
+        + [(text, 0.0) for text in _plain_facts(chance)]
+        + _verdicts(chance)
+    )
     network = _fit_network(rated, news, chance)
     design, grams = _fit_grams(rated)
     network.write(PACKAGE / "models" / "sentiment.bin")

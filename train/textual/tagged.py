@@ -13,7 +13,14 @@ from textual.teacher import Span
 from textual.words import Shape, Word, split
 from topics.datasets import train_rows
 
-_WNUT = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG", "product": "MISC", "creative-work": "MISC"}
+_WNUT = {
+    "person": "PER",
+    "location": "LOC",
+    "corporation": "ORG",
+    "group": "ORG",
+    "product": "MISC",
+    "creative-work": "MISC",
+}
 _CASED_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "pl", "ru", "sv", "da", "nb", "ca", "ro", "cs", "id", "uk")
 _PARTICLES = {"de", "del", "della", "di", "da", "do", "du", "des", "van", "von", "-"}
 
@@ -28,7 +35,11 @@ class Tagged:
 
 def public(name: str) -> list[Tagged]:
     return [
-        Tagged(row["text"], [(e["start"], e["end"], _WNUT.get(e["label"], e["label"])) for e in row["entities"]], marks_other=False)
+        Tagged(
+            row["text"],
+            [(e["start"], e["end"], _WNUT.get(e["label"], e["label"])) for e in row["entities"]],
+            marks_other=False,
+        )
         for row in train_rows(name)
     ]
 
@@ -140,5 +151,7 @@ class Variations:
             example = self._swap(example)
         draw, text = self._chance.random(), example.text
         if example.language == "en":
-            text = text.lower() if draw < 0.15 else text.title() if draw < 0.19 else text.upper() if draw < 0.2 else text
+            text = (
+                text.lower() if draw < 0.15 else text.title() if draw < 0.19 else text.upper() if draw < 0.2 else text
+            )
         return replace(example, text=text) if len(text) == len(example.text) else example

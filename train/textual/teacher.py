@@ -3,11 +3,14 @@
 import json
 import random
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from textual.corpus import catalog_sentences, sentences
 from topics.datasets import train_rows
 from topics.paths import WORK
+
+if TYPE_CHECKING:
+    from tokenizers import Encoding
 
 MODEL = "dslim/bert-base-NER"
 FILE = WORK / "names.jsonl"
@@ -39,7 +42,7 @@ def labelled() -> dict[str, list[Span]]:
     return {text: [tuple(span) for span in spans] for text, spans in map(json.loads, lines)}
 
 
-def _spans(encoding: Any, tags: list[str]) -> list[Span]:
+def _spans(encoding: "Encoding", tags: list[str]) -> list[Span]:
     """Join the tags of each word's first piece into spans."""
     spans: list[Span] = []
     previous_word, previous_tag = None, "O"
