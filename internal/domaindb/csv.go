@@ -83,7 +83,7 @@ func (w *Writer) ImportCSV(ctx context.Context, r io.Reader) (added int, bad *ta
 	for i, name := range Columns() {
 		columns = append(columns, table.Column{Names: []string{name}, Optional: i > 0, NeedsHeader: i == 0})
 	}
-	bad, rows := new(table.BadLines), rowReader{v2: newPathReader(taxonomy.IABv2()), v3: newPathReader(taxonomy.IABv3()), filtering: newPathReader(taxonomy.Filtering())}
+	bad, rows := new(table.BadLines), newRowReader()
 	for row, err := range table.Read(r, columns...) {
 		if err != nil && bad.Note(err) {
 			continue
@@ -112,6 +112,10 @@ func (w *Writer) ImportCSV(ctx context.Context, r io.Reader) (added int, bad *ta
 type rowReader struct {
 	v2, v3, filtering *pathReader
 	profile           Profile
+}
+
+func newRowReader() *rowReader {
+	return &rowReader{v2: newPathReader(taxonomy.IABv2()), v3: newPathReader(taxonomy.IABv3()), filtering: newPathReader(taxonomy.Filtering())}
 }
 
 func (rr *rowReader) record(cells []string) (r Record, err error) {

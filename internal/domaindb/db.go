@@ -74,7 +74,7 @@ func (db *DB) readTables() (err error) {
 	if _, err := db.file.ReadAt(tail, start); err != nil {
 		return err
 	}
-	if checksum(0, tail) != binary.LittleEndian.Uint32(footer[footerBytes-checksumBytes:]) {
+	if checksum(checksum(0, tail), footer[:footerBytes-checksumBytes]) != binary.LittleEndian.Uint32(footer[footerBytes-checksumBytes:]) {
 		return errDamaged
 	}
 	db.blocksEnd, db.shared, db.index = start, readList(tail[:indexAt-start]), readList(tail[indexAt-start:summaryAt-start])

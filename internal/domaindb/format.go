@@ -12,7 +12,7 @@ const (
 	magic   = "sitelensdomaindb"
 	version = 1
 	// headerBytes holds the magic and the version; footerBytes the offsets of
-	// the profiles, the index and the summary, and one checksum for those three.
+	// the profiles, the index and the summary, and one checksum for those three and the offsets.
 	headerBytes = 16 + 4
 	footerBytes = 3*8 + checksumBytes
 

@@ -190,6 +190,6 @@ func (f *fileWriter) finish() error {
 		footer, sum = binary.LittleEndian.AppendUint64(footer, uint64(f.offset)), checksum(sum, section)
 		f.write(section)
 	}
-	f.write(binary.LittleEndian.AppendUint32(footer, sum))
+	f.write(binary.LittleEndian.AppendUint32(footer, checksum(sum, footer)))
 	return errors.Join(err, f.out.Flush())
 }
