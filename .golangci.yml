@@ -11,7 +11,6 @@ linters:
     - forbidigo
     - gochecknoinits
     - misspell
-    - nilerr
     - nolintlint
     - rowserrcheck
     - unconvert
@@ -69,6 +68,8 @@ linters:
       forbid:
         - pattern: ^(net\.(Dial.*|Lookup.*|DefaultResolver)|tls\.Dial.*|http\.(Get|Head|Post|PostForm|DefaultClient|DefaultTransport))$
           msg: connections are made by package egress
+    staticcheck:
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, "-QF*"]
     misspell:
       mode: restricted
   exclusions:

@@ -20,6 +20,8 @@ tags:
   - name: Threats
   - name: Batches
   - name: Overrides
+  - name: Taxonomies
+  - name: One tier
   - name: Account
   - name: Events
   - name: Health
@@ -62,6 +64,10 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Domain"
         - $ref: "#/components/parameters/Refresh"
+        - name: taxonomies
+          in: query
+          description: &further "Further taxonomies, separated by commas: `iptc`, `google`, `shopify`, `marketplace` or your own. Each adds a list named `<name>_taxonomy`."
+          schema: {type: string}
         - {name: explain, in: query, description: "`1` adds the phrases behind each category.", schema: {type: string}}
       responses:
         "200":
@@ -390,6 +396,92 @@ paths:
           content: {application/json: {schema: {type: object, required: [deleted], properties: {deleted: {type: string}}}}}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/taxonomies:
+    get:
+      operationId: listTaxonomies
+      tags: [Taxonomies]
+      summary: List taxonomies
+      parameters: [*everyone]
+      responses:
+        "200":
+          description: The built-in, optional and custom ones.
+          content:
+            application/json:
+              schema: {type: object, required: [taxonomies], properties: {taxonomies: {type: array, items: {$ref: "#/components/schemas/Taxonomy"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/taxonomies/{id}:
+    get:
+      operationId: taxonomy
+      tags: [Taxonomies]
+      summary: Read a taxonomy's categories
+      parameters: &taxonomyName
+        - {name: id, in: path, required: true, description: The taxonomy's name., schema: {type: string}}
+        - *everyone
+      responses:
+        "200":
+          description: Every category, parents first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, categories]
+                properties:
+                  name: {type: string}
+                  categories:
+                    type: array
+                    items: {type: object, properties: {id: {type: string}, parent_id: {type: string}, name: {type: string}, tier: {type: integer}}}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: setTaxonomy
+      tags: [Taxonomies]
+      summary: Add or replace a taxonomy of your own
+      description: The body is a CSV of paths, with optional descriptions and examples.
+      parameters: *taxonomyName
+      requestBody:
+        required: true
+        content: {text/csv: {schema: {type: string}}}
+      responses:
+        "200":
+          description: The taxonomy.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Taxonomy"}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: deleteTaxonomy
+      tags: [Taxonomies]
+      summary: Delete a taxonomy of your own
+      parameters: *taxonomyName
+      responses: *deleted
+
+  /api/iab/iab_category1_url.php:
+    post: &tier
+      operationId: iabTier1
+      tags: [One tier]
+      summary: IAB v2 at tier 1
+      description: Costs 1 credit. The shopping tiers need the `google` taxonomy to be installed.
+      security: []
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/TierForm"}}}
+      responses:
+        "200":
+          description: The names at that tier, the best first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Tier"}}}
+        default: {$ref: "#/components/responses/FormError"}
+  /api/iab/iab_category2_url.php:
+    post: {<<: *tier, operationId: iabTier2, summary: IAB v2 at tier 2}
+  /api/iab/gpt/gpt_category1.php:
+    post: {<<: *tier, operationId: shoppingTier1, summary: Shopping at tier 1}
+  /api/iab/gpt/gpt_category2.php:
+    post: {<<: *tier, operationId: shoppingTier2, summary: Shopping at tier 2}
+  /api/iab/gpt/gpt_category3.php:
+    post: {<<: *tier, operationId: shoppingTier3, summary: Shopping at tier 3}
+  /api/iab/gpt_category1.php:
+    post: {<<: *tier, operationId: shoppingTier1Alias, summary: Shopping at tier 1 (alias)}
+  /api/iab/gpt_category2.php:
+    post: {<<: *tier, operationId: shoppingTier2Alias, summary: Shopping at tier 2 (alias)}
+  /api/gpt_new1/gpt_category3.php:
+    post: {<<: *tier, operationId: shoppingTier3Alias, summary: Shopping at tier 3 (alias)}
+
   /v1/usage:
     get:
       operationId: usage
@@ -568,6 +660,7 @@ components:
         enrichment_model: {type: string, enum: [standard, advanced], description: "`advanced`, the default, also reads up to four of the site's own pages and uses the language model if there is one."}
         confidence: {type: string, description: "`1` adds each persona's confidence."}
         use_domain_as_basis_of_categorization_for_insufficient_subdomain_content: {type: string, description: "`1` answers with the root domain when a subdomain has too little to read."}
+        taxonomies: {type: string, description: *further}
         html: &html {type: string, description: Markup to analyse in place of fetching the URL. It is never cached or shared.}
         refresh: &refresh {type: string, description: "`1` fetches again and replaces the cached result."}
         explain: {type: string, description: "`1` adds the phrases behind each category."}
@@ -613,7 +706,7 @@ components:
       type: object
       required: [id, parent_id, name, tier, confidence]
       properties:
-        id: {type: string}
+        id: {type: string, description: Empty for a name from an imported database that no taxonomy has.}
         parent_id: &text {type: [string, "null"]}
         name: {type: string, description: "The full path, as in `Sports > Soccer`."}
         tier: {type: integer, minimum: 1}
@@ -954,6 +1047,31 @@ components:
         note: *text
         all_accounts: {type: boolean}
         created_at: *time
+
+    Taxonomy:
+      type: object
+      properties:
+        name: {type: string}
+        title: {type: string}
+        custom: {type: boolean}
+        all_accounts: {type: boolean}
+        installed: {type: boolean}
+        categories: {type: integer, description: How many it has.}
+
+    TierForm:
+      type: object
+      required: [api_key, query]
+      properties:
+        <<: *pageForm
+        data_type: {type: string, enum: [url, text], description: The default is `url`.}
+
+    Tier:
+      type: object
+      required: [classification, language, status]
+      properties:
+        <<: *formEnvelope
+        classification: {type: array, items: {type: object, properties: {category: {type: string}, value: *chance}}}
+        language: *language
 
     Usage:
       type: object

@@ -24,18 +24,20 @@ func (a *app) categorizeCommand() *cobra.Command {
 	}
 	explain := cmd.Flags().Bool("explain", false, "show the phrases behind each category")
 	fallback := cmd.Flags().Bool("root-fallback", false, "use the root domain when a subdomain has too little to read")
+	names := cmd.Flags().StringSlice("taxonomies", nil, "further taxonomies, by `name`: iptc, google, shopify, marketplace or your own")
 	return a.analysisCommand(cmd, analysis{takesText: true, prepare: func() (analyser, error) {
+		further, err := a.furtherTaxonomies(*names)
 		return analyser{
-			columns: []string{"domain", "language", "source", "iab_v3", "iab_v3_confidence", "iab_v2", "iab_v2_confidence", "filtering", "filtering_confidence"},
+			columns: append([]string{"domain", "language", "source", "iab_v3", "iab_v3_confidence", "iab_v2", "iab_v2_confidence", "filtering", "filtering_confidence"}, further.columns()...),
 			run: func(ctx context.Context, v *lookup.Visit) (report, error) {
 				v.Explain, v.RootFallback = *explain, *fallback
 				result, err := v.Categories(ctx)
 				if err != nil {
 					return report{}, err
 				}
-				return categoryReport(result), nil
+				return further.addTo(ctx, categoryReport(result), v, result)
 			},
-		}, nil
+		}, err
 	}})
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"sitelens/internal/adscore"
+	"sitelens/internal/catalog"
 	"sitelens/internal/rank"
 	"sitelens/internal/sources"
 	"sitelens/internal/techstack"
@@ -14,4 +15,7 @@ func registerSources(m *sources.Manager) {
 	sources.Register(m, rank.Source())
 	sources.Register(m, techstack.Source())
 	sources.Register(m, ut1.Source())
+	for _, taxonomy := range catalog.Sources() {
+		sources.Register(m, taxonomy)
+	}
 }

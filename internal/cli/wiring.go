@@ -21,7 +21,7 @@ func (a *app) commandGroups() []commandGroup {
 			a.audienceCommand(), a.mfaCommand(), a.coppaCommand(), a.evalCommand(),
 		}},
 		{"Run the service", []*cobra.Command{a.serveCommand(), a.workerCommand(), a.mcpCommand(), a.backupCommand(), a.restoreCommand()}},
-		{"Manage data", []*cobra.Command{a.dataCommand(), a.overridesCommand(), a.dbCommand()}},
+		{"Manage data", []*cobra.Command{a.dataCommand(), a.taxonomiesCommand(), a.overridesCommand(), a.dbCommand()}},
 		{"Manage access", []*cobra.Command{a.accountsCommand(), a.keysCommand(), a.plansCommand(), a.usersCommand()}},
 	}
 }
@@ -57,6 +57,7 @@ func (a *app) routes() []func(*site) error {
 		a.adScoreRoutes,
 		a.malwareRoutes,
 		a.feedRoutes,
+		a.taxonomyRoutes,
 		a.overrideRoutes,
 		a.databaseRoutes,
 		a.dashboardRoutes,

@@ -65,7 +65,8 @@ func knownLists() (map[string]List, error) {
 		if len(cells) < 2 {
 			continue
 		}
-		list, err := List{Folder: cells[0]}, error(nil)
+		list := List{Folder: cells[0]}
+		var err error
 		if list.Filtering, err = taxonomy.Filtering().Find(cells[1]); err == nil && len(cells) > 2 {
 			list.IAB, err = taxonomy.IABv3().Find(cells[2])
 		}

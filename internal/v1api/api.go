@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sitelens/internal/account"
+	"sitelens/internal/catalog"
 	"sitelens/internal/lookup"
 	"sitelens/internal/wire"
 )
@@ -16,6 +17,8 @@ type API struct {
 	router   wire.Router
 	accounts *account.Service
 	lookups  *lookup.Service
+	// taxonomies is set by AddTaxonomies.
+	taxonomies *catalog.Service
 }
 
 // New registers the categorization endpoint.
@@ -65,12 +68,17 @@ func (a *API) categorize(ctx context.Context, c *wire.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	further, err := a.taxonomies.Select(ctx, v.Account, c.Params.List("taxonomies"))
+	if err != nil {
+		return nil, err
+	}
 	result, err := v.Categories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return struct {
+	lists, err := further.Classify(ctx, v, result)
+	return wire.Merged{struct {
 		wire.Categorization
 		Meta wire.Meta `json:"meta"`
-	}{wire.CategorizationOf(result), c.Meta(result.Freshness, result.Source)}, nil
+	}{wire.CategorizationOf(result), c.Meta(result.Freshness, result.Source)}, wire.TaxonomyFields(further.Names, lists)}, err
 }

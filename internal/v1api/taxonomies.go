@@ -15,6 +15,7 @@ type taxonomyAPI struct{ taxonomies *catalog.Service }
 
 // AddTaxonomies registers the listing of taxonomies and the management of custom ones.
 func (a *API) AddTaxonomies(taxonomies *catalog.Service) {
+	a.taxonomies = taxonomies
 	h := taxonomyAPI{taxonomies}
 	a.handle("GET /v1/taxonomies", account.Manage, owned(h.list))
 	a.handle("GET /v1/taxonomies/{id}", account.Manage, owned(h.show))
