@@ -8,6 +8,7 @@ import (
 
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/taxonomy"
 	"sitelens/internal/testenv"
 )
 
@@ -63,6 +64,9 @@ func firstTiers(path string, n int) string {
 func TestAccuracy(t *testing.T) {
 	s := withPublished(t, "google", "iptc")
 	lookups := lookup.New(lookup.Config{Model: s.cfg.Model})
+	if _, err := s.Put(t.Context(), "", "sections", strings.NewReader("business\nentertainment\npolitics\nsport\ntech\n")); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		name, dataset, taxonomy string
 		judge                   func(label, got string) (class string, right bool)
@@ -70,8 +74,12 @@ func TestAccuracy(t *testing.T) {
 	}{
 		{"two levels", "products-google", "google", func(label, got string) (string, bool) {
 			return firstTiers(label, 2), firstTiers(label, 2) == firstTiers(got, 2)
-		}, 0, 0},
+		}, 0.88, 0.65},
 		{"full path", "products-google", "google", func(label, got string) (string, bool) { return label, strings.EqualFold(label, got) }, 0, 0},
+		{"the path or one above it", "products-google", "google", func(label, got string) (string, bool) {
+			return label, got != "" && taxonomy.Node{Path: label}.Within(strings.ToLower(got))
+		}, 0, 0},
+		{"five bare names", "bbc-news", "sections", func(label, got string) (string, bool) { return label, label == got }, 0, 0},
 		{"top level", "products-gs1", "google", func(label, got string) (string, bool) {
 			return label[:2], slices.Contains(strings.Split(strings.ToLower(gs1Departments[label[:2]]), "|"), firstTiers(got, 1))
 		}, 0, 0},

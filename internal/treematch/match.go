@@ -192,7 +192,7 @@ func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category)
 			}
 			node = child
 		}
-		chance := chances[node]
+		chance := chances[node] * float32(math.Pow(trustPerTier, float64(nodes[node].Tier)))
 		above := slices.ContainsFunc(chosen, func(c classify.Category) bool { return c.Within(nodes[node].Path) })
 		if len(chosen) == 0 || (!above && chance >= leastChance && len(chosen) < mostCategories) {
 			if len(chosen) > 0 {

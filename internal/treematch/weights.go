@@ -19,9 +19,9 @@ type weights struct {
 func weightsOf(kind Kind) weights {
 	switch kind {
 	case Products: // named in the title, in the very words of a category
-		return weights{meaning: 20, word: 5, topic: 0.7, size: 0.25, unrelated: 0.2, noun: 1.2, vectors: [4]float32{1, 1, 1, 0.8}, words: [4]float32{0.7, 0.8, 0.35, 0.2}}
+		return weights{meaning: 24, word: 5, topic: 0.7, size: 0.2, unrelated: 0.2, noun: 1.2, vectors: [4]float32{1, 1, 1, 0.8}, words: [4]float32{0.7, 0.8, 0.35, 0.2}}
 	case News: // told at length, under a headline that plays with words
-		return weights{meaning: 20, word: 3, topic: 2.5, size: 0.7, unrelated: 0.2, vectors: [4]float32{0.5, 0.5, 0.8, 1}, words: [4]float32{0.7, 0.7, 0.35, 0.2}}
+		return weights{meaning: 16, word: 3, topic: 3, size: 0.7, unrelated: 0.2, vectors: [4]float32{0.5, 0.5, 0.8, 1}, words: [4]float32{0.7, 0.7, 0.35, 0.2}}
 	}
 	return weights{meaning: 20, word: 4, size: 0.5, unrelated: 0.15, vectors: [4]float32{1, 1, 1, 1}, words: [4]float32{0.7, 0.7, 0.5, 0.25}}
 }
@@ -36,6 +36,8 @@ const (
 	repeatShare, modifierShare = 0.5, 0.5
 	// topicFloor is the chance left to a branch that the built-in classifier does not favour.
 	topicFloor = 0.05
+	// trustPerTier scales a confidence once for each tier, since names alone overstate how sure a deep answer is.
+	trustPerTier = 0.95
 	// descend is the share of its parent's chance that a child needs to be the answer.
 	descend = 0.4
 )
