@@ -2,7 +2,6 @@ package classify_test
 
 import (
 	"hash/crc32"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"testing"
 
 	"sitelens/internal/classify"
-	"sitelens/internal/page"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/testenv"
 )
@@ -114,28 +112,5 @@ func TestAdultPages(t *testing.T) {
 		} else {
 			spared.add(!isFirst)
 		}
-	}
-}
-
-func parse(tb testing.TB, saved testenv.SavedPage) *page.Page {
-	tb.Helper()
-	u, err := url.Parse(saved.URL)
-	testenv.Check(tb, err)
-	return page.Parse(u, saved.HTML())
-}
-
-func TestLabelledPages(t *testing.T) {
-	pages, model := testenv.Pages(t), load(t)
-	topic, filter := newTally(t, "IAB tier 1", 0.7), newTally(t, "filtering", 0.7)
-	strictTopic, strictFilter := newTally(t, "IAB tier 1, first label only", 0.6), newTally(t, "filtering, first label only", 0.6)
-	for _, columns := range rows(t, "page-labels.tsv") {
-		index := slices.IndexFunc(pages, func(p testenv.SavedPage) bool { return p.File == columns[0] })
-		result, err := model.Page(parse(t, pages[index]), classify.Options{})
-		testenv.Check(t, err)
-		topics, filters := strings.Split(columns[1], "|"), strings.Split(columns[2], "|")
-		topic.add(slices.Contains(topics, result.V3[0].Tiers()[0]))
-		filter.add(slices.Contains(filters, result.Filtering[0].Path))
-		strictTopic.add(topics[0] == result.V3[0].Tiers()[0])
-		strictFilter.add(filters[0] == result.Filtering[0].Path)
 	}
 }

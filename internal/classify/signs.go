@@ -40,6 +40,9 @@ func siteSigns(p *page.Page) []sign {
 	add(strings.Contains(ogType, "product") || p.MetaContent("product:price:amount", "og:price:amount") != "" ||
 		declares(p, `Offer"`, `OnlineStore"`), "product markup", "shopping", 2.5)
 	add(links.cart > 0, "a link to a cart", "shopping", 3.5)
+	// Makers and software firms list products too, so the links count only with prices or a cart.
+	add(links.product >= 5 && (links.cart > 0 || strings.Count(p.Text, "$")+strings.Count(p.Text, "€")+strings.Count(p.Text, "£") >= 3), "links to products", "shopping", 2)
+	add(hasNewsSections(p.Navigation), "a newspaper's sections", "news-media", 3)
 	add(declares(p, `NewsArticle"`, `"NewsMediaOrganization"`), "news markup", "news-media", 3.5)
 	add(declares(p, `"DiscussionForumPosting"`, `"QAPage"`) || links.forum >= 5 ||
 		containsAny(generator, "discourse", "vbulletin", "discuz", "mybb", "phpbb"), "forum software", "forums-message-boards", 5)
@@ -73,7 +76,22 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-type linkCounts struct{ cart, forum int }
+// hasNewsSections reports whether a menu has entries for both politics or world news and sport.
+func hasNewsSections(menu string) bool {
+	var politics, sport bool
+	for entry := range strings.Lines(strings.ToLower(head(menu, 2*partLimit))) {
+		switch strings.TrimSpace(entry) {
+		case "politics", "world", "opinion", "local news", "politik", "politique", "política", "politica", "polityka", "politiek",
+			"siyaset", "gündem", "nasional", "политика", "політика", "سياسة", "سیاسی", "政治", "国际", "国際", "时政", "정치":
+			politics = true
+		case "sport", "sports", "deportes", "esportes", "esporte", "desporto", "spor", "olahraga", "спорт", "رياضة", "ورزشی", "スポーツ", "体育", "스포츠":
+			sport = true
+		}
+	}
+	return politics && sport
+}
+
+type linkCounts struct{ cart, product, forum int }
 
 func countLinks(p *page.Page) (counts linkCounts) {
 	for _, link := range p.Links {
@@ -87,6 +105,8 @@ func countLinks(p *page.Page) (counts linkCounts) {
 		default:
 			if link.Region == page.RegionBody && containsAny(path, "/threads/", "/thread-") {
 				counts.forum++
+			} else if containsAny(path, "/product/", "/products/", "/collections/", "/product-category/") {
+				counts.product++
 			}
 		}
 	}
