@@ -86,7 +86,7 @@ func (a *app) evaluate(ctx context.Context, path string, chosen evalTaxonomy) (e
 		func(o outcome, _ bool) error {
 			bar.add(1)
 			if o.failure != nil {
-				tally.Fail(string(o.failure.Reason))
+				tally.Fail(o.failure.Reason)
 				return nil
 			}
 			labels, err := evaluation.ParseLabels(chosen.tree(), o.label)
