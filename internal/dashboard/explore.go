@@ -14,6 +14,7 @@ import (
 	"sitelens/internal/lookup"
 	"sitelens/internal/techstack"
 	"sitelens/internal/weburl"
+	"sitelens/internal/wire"
 )
 
 func (d *dashboard) addExplore() {
@@ -38,7 +39,7 @@ type report struct {
 	// Pattern is the address without its query, for an override. It is empty for a text.
 	Pattern      string
 	Categories   view[categoriesReply]
-	Content      view[contentReply]
+	Content      view[wire.Expanded]
 	Threats      view[threatReply]
 	Company      view[companyReply]
 	Technologies view[techstack.Report]

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,75 +33,53 @@ func (c categoriesReply) Filtering() (list []wire.Category, err error) {
 	return list, nil
 }
 
-type contentReply struct {
-	Data struct {
-		Topics   [][2]string
-		Entities [][2]string `json:"Key Named Entities"`
-		Personas [][2]string `json:"Likely Buyer Personas"`
-		Keywords []string    `json:"Related Keywords"`
-		Similar  [][2]string `json:"Similar domains"`
-	}
-	Sentiment struct {
-		Content struct {
-			Overall string `json:"overall_sentiment"`
-			Tone    []string
-			Summary string
-		} `json:"content_sentiment"`
-	} `json:"sentiment_analysis"`
-}
-
 type threatReply struct {
 	Malware string
 	Threat  safety.Report
 }
 
-type companyReply struct {
-	Company struct {
-		Name, Description, Industry string
-		Employees                   string `json:"employee_range"`
-		Revenue                     string `json:"revenue_range"`
-		Founded                     int    `json:"founded_year"`
-		Headquarters                struct{ City, State, Country string }
-	}
-	Firmographics struct {
-		Type          string `json:"company_type"`
-		BusinessModel string `json:"business_model"`
-		Funding       string `json:"funding_status"`
-	}
-	Traffic struct {
-		Rank int `json:"traffic_rank"`
-	}
-	Social struct {
-		LinkedIn string `json:"linkedin_url"`
-		Twitter  string `json:"twitter_handle"`
-		GitHub   string `json:"github_org"`
-	}
-	Contact struct{ Emails, Phones []string }
-}
+type companyReply struct{ wire.Profile }
 
 // fact is one line of a card.
-type fact struct{ Label, Value string }
+type fact struct{ Label, Value, Source string }
 
 // Facts lists what is known about the company, besides its name and description.
-func (c companyReply) Facts() []fact {
-	list := func(values ...string) string {
-		return strings.Join(slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" }), ", ")
-	}
-	known := func(n int, text string) string {
-		if n == 0 {
-			return ""
+func (c companyReply) Facts() (facts []fact) {
+	add := func(label, evidenceKey string, values ...string) {
+		if values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" }); len(values) > 0 {
+			facts = append(facts, fact{label, strings.Join(values, ", "), c.Evidence[evidenceKey]})
 		}
-		return text
 	}
 	company, place := c.Company, c.Company.Headquarters
-	return slices.DeleteFunc([]fact{
-		{"Industry", company.Industry}, {"Business model", c.Firmographics.BusinessModel},
-		{"Type", list(c.Firmographics.Type, c.Firmographics.Funding)}, {"Founded", known(company.Founded, strconv.Itoa(company.Founded))},
-		{"Headquarters", list(place.City, place.State, place.Country)}, {"Employees", company.Employees}, {"Revenue", company.Revenue},
-		{"Traffic rank", known(c.Traffic.Rank, number(c.Traffic.Rank))},
-		{"Email", list(c.Contact.Emails...)}, {"Phone", list(c.Contact.Phones...)},
-		{"LinkedIn", c.Social.LinkedIn}, {"X", c.Social.Twitter}, {"GitHub", c.Social.GitHub},
-	}, func(f fact) bool { return f.Value == "" })
+	add("Legal name", "legal_name", known(company.LegalName))
+	add("Industry", "industry", known(company.Industry))
+	add("Business model", "business_model", known(c.Firmographics.BusinessModel))
+	add("Type", "company_type", known(c.Firmographics.Type), known(c.Firmographics.Funding))
+	add("Founded", "founded_year", known(company.Founded))
+	add("Headquarters", "headquarters", known(place.City), known(place.State), known(place.Country))
+	add("Employees", "employee_range", known(company.Employees))
+	add("Revenue", "revenue_range", known(company.Revenue))
+	add("Traffic rank", "traffic", known(c.Traffic.Rank), known(c.Traffic.Trend))
+	add("Email", "emails", c.Contact.Emails...)
+	add("Phone", "phones", c.Contact.Phones...)
+	var people, profiles []string
+	for _, p := range c.Contact.People {
+		people = append(people, p.Name+" ("+p.Role+")")
+	}
+	for _, p := range c.Social.Profiles {
+		profiles = append(profiles, p.Network+": "+p.Handle)
+	}
+	add("People", "people", people...)
+	add("Profiles", "profiles", profiles...)
+	return facts
+}
+
+// known writes a value that may be null.
+func known[T any](value *T) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(*value)
 }
 
 type audienceReply struct{ audience.Result }

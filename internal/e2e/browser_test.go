@@ -95,7 +95,7 @@ func (b *tab) text(selector string) string {
 func (b *tab) sees(selector string, texts ...string) {
 	b.t.Helper()
 	for _, want := range texts {
-		for deadline := time.Now().Add(40 * time.Second); !strings.Contains(b.text(selector), want); time.Sleep(25 * time.Millisecond) {
+		for deadline := time.Now().Add(20 * time.Second); !strings.Contains(b.text(selector), want); time.Sleep(25 * time.Millisecond) {
 			if time.Now().After(deadline) {
 				b.t.Fatalf("%s never showed %q at %s:\n%s", selector, want, b.location(), b.text("main"))
 			}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -73,6 +74,11 @@ func TestDashboardInChromium(t *testing.T) {
 	in.web.Handle("https://mirror.example/ranks.csv", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "1,paper.example") })
 	n := in.serve("--source-url", "rank=https://mirror.example/ranks.csv")
 	n = n.as(n.await(`(sl_\w+)`))
+	t.Cleanup(func() {
+		for _, line := range regexp.MustCompile(`.*level=ERROR.*`).FindAllString(n.output(), -1) {
+			t.Error(line)
+		}
+	})
 
 	for _, step := range []func(*tab, *install, *node){
 		firstStart, exploreSite, exploreHostilePage, correctCategory, manageKeys, runBatch, readUsage, tryWebhook, browseTaxonomy, operate, useOnPhone,
@@ -115,6 +121,8 @@ func exploreSite(b *tab, in *install, n *node) {
 	b.sees("#threats", "Clean")
 	b.sees("#mfa", "Clean")
 	b.sees("#coppa", "Low")
+	b.sees("#company", "Harbour Light Coffee Ltd", "2014", "Bristol")
+	b.sees("#content", "espresso")
 	b.sees("#audience", "Interests")
 	b.inspect("explore")
 	b.sees(".subject", n.get("/v1/usage").at("used_credits")+" credits")
@@ -124,7 +132,7 @@ func exploreSite(b *tab, in *install, n *node) {
 
 	// Each view's curl line gives the JSON beside it.
 	for view, field := range map[string]string{
-		"categories": "categories", "threats": "threat", "technologies": "technologies",
+		"categories": "categories", "company": "company", "content": "data", "threats": "threat", "technologies": "technologies",
 		"audience": "evidence", "mfa": "traits", "coppa": "sub_scores",
 	} {
 		shown := func(i int) string {
