@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sitelens/internal/dashboard"
+	"sitelens/internal/taxonomy"
 )
 
 func (a *app) dashboardRoutes(s *site) error {
@@ -26,7 +27,16 @@ func (a *app) dashboardRoutes(s *site) error {
 }
 
 func (a *app) browsableTaxonomies(ctx context.Context, accountID string) ([]dashboard.Taxonomy, error) {
-	return nil, nil
+	catalog, err := a.taxonomies()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := catalog.List(ctx, accountID)
+	all := make([]dashboard.Taxonomy, len(entries))
+	for i, e := range entries {
+		all[i] = dashboard.Taxonomy{Name: e.Name, Title: e.Title, Tree: func() (*taxonomy.Tree, error) { return catalog.Tree(ctx, accountID, e.Name) }}
+	}
+	return all, err
 }
 
 // offerSetup prints the link that creates the operator, at each start until someone has used one.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -75,19 +76,21 @@ func (d *dashboard) call(r *request, c apiCall, reply any) (exchange, error) {
 	out := &replyBuffer{header: http.Header{}, status: http.StatusOK}
 	d.API.ServeHTTP(out, req)
 
-	var common struct {
-		Message, Classification, Reason string
-		Meta                            wire.Meta
-	}
-	if err = json.Unmarshal(out.Bytes(), &common); err == nil && out.status == http.StatusOK {
-		err = json.Unmarshal(out.Bytes(), reply)
+	var (
+		success struct{ Meta wire.Meta }
+		refusal struct{ Message, Classification, Reason string }
+	)
+	if out.status == http.StatusOK {
+		err = errors.Join(json.Unmarshal(out.Bytes(), &success), json.Unmarshal(out.Bytes(), reply))
+	} else {
+		err = json.Unmarshal(out.Bytes(), &refusal)
 	}
 	if err != nil {
 		return exchange{}, fmt.Errorf("read the reply of %s: %w", c.path, err)
 	}
 	return exchange{
 		Curl: c.curl(r.BaseURL, keyVariable), JSON: out.String(), Status: out.status,
-		Refusal: cmp.Or(common.Message, common.Classification), Reason: common.Reason, Meta: common.Meta,
+		Refusal: cmp.Or(refusal.Message, refusal.Classification), Reason: refusal.Reason, Meta: success.Meta,
 	}, nil
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"sitelens/internal/batch"
 	"sitelens/internal/store"
-	"sitelens/internal/taxonomy"
 )
 
 // rowsPerRefreshSecond slows the refresh of a large batch, since each reads all its rows.
@@ -64,7 +63,7 @@ func firstTier(categories []batch.Category) string {
 	if len(categories) == 0 {
 		return ""
 	}
-	return taxonomy.Node{Path: categories[0].Name}.Tiers()[0]
+	return tiersOf(categories[0].Name)[0]
 }
 
 func rowTexts(row batch.Row) []string {

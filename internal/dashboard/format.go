@@ -32,7 +32,7 @@ func templateFuncs() template.FuncMap {
 		"label":    label,
 		"lower":    strings.ToLower,
 		"join":     strings.Join,
-		"leaf":     func(path string) string { return taxonomy.Node{Path: path}.Name() },
+		"leaf":     leaf,
 		"above":    above,
 		"tone":     tone,
 		"indent":   indent,
@@ -83,9 +83,16 @@ func label(code string) string {
 	return capitalized(strings.ToLower(strings.ReplaceAll(code, "_", " ")))
 }
 
+func tiersOf(path string) []string { return strings.Split(path, taxonomy.Separator) }
+
+func leaf(path string) string {
+	tiers := tiersOf(path)
+	return tiers[len(tiers)-1]
+}
+
 // above returns the tiers of a category's path but the last.
 func above(path string) string {
-	tiers := taxonomy.Node{Path: path}.Tiers()
+	tiers := tiersOf(path)
 	return strings.Join(tiers[:len(tiers)-1], " › ")
 }
 

@@ -11,7 +11,7 @@ import (
 type Taxonomy struct {
 	// Name is what the API calls it.
 	Name, Title string
-	// Tree loads the categories, or says how to install them by an error that wraps sources.ErrMissing.
+	// Tree loads the categories, or says how to install them.
 	Tree func() (*taxonomy.Tree, error)
 }
 
