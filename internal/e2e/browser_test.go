@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -97,7 +98,8 @@ func (b *tab) sees(selector string, texts ...string) {
 	for _, want := range texts {
 		for deadline := time.Now().Add(20 * time.Second); !strings.Contains(b.text(selector), want); time.Sleep(25 * time.Millisecond) {
 			if time.Now().After(deadline) {
-				b.t.Fatalf("%s never showed %q at %s:\n%s", selector, want, b.location(), b.text("main"))
+				b.t.Errorf("%s never showed %q at %s: %.600q", selector, want, b.location(), cmp.Or(b.text(selector), b.text("main")))
+				return
 			}
 		}
 	}
@@ -114,7 +116,7 @@ func (b *tab) tabTo(name string) {
 		}
 		b.do(chromedp.KeyEvent(kb.Tab))
 	}
-	b.t.Fatalf("Tab does not reach %q at %s:\n%s", name, b.location(), b.text("body"))
+	b.t.Fatalf("Tab does not reach %q at %s: %.600q", name, b.location(), b.text("main"))
 }
 
 // fill types into fields: labels and values in turn.
