@@ -3,6 +3,7 @@ package textual
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"os"
 	"reflect"
@@ -189,6 +190,25 @@ func TestHugeTextIsReadInPart(t *testing.T) {
 			t.Errorf("%s: %d bytes were read", name, size)
 		}
 		checkGrounded(t, p, a.Analyse(p))
+	}
+}
+
+func TestShuffledWordsAreGrounded(t *testing.T) {
+	pieces := strings.Split(`Anna|Keller|Google|Pro|Inc|U.S|The|the|of|is|and|coffee|beans|not|Paris|University|İzmir|咖啡|19|s|.|. |-|'|,|+|#|"|…|&|_`, "|")
+	a, chance := load(t), rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded on purpose
+	soup := func() string {
+		var text strings.Builder
+		for range chance.IntN(25) {
+			text.WriteString(pieces[chance.IntN(len(pieces))] + strings.Repeat(" ", min(chance.IntN(4), 1)))
+		}
+		return text.String()
+	}
+	for range 1000 {
+		markup := fmt.Sprintf(`<title>%s</title><meta property="og:site_name" content="%s"><h1>%s</h1><p>%s`, soup(), pieces[chance.IntN(len(pieces))], soup(), soup())
+		for _, p := range []*page.Page{page.FromText(nil, soup()), page.Parse(&url.URL{Host: "annakeller.example"}, markup)} {
+			p.Language = "en"
+			checkGrounded(t, p, a.Analyse(p))
+		}
 	}
 }
 

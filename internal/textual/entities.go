@@ -8,6 +8,7 @@ import (
 
 const (
 	mostEntities = 30
+	mostBylines  = 5
 	longestName  = 70 // bytes
 )
 
@@ -59,6 +60,7 @@ func (d *document) candidates(tagged []mention) []*candidate {
 		}
 	}
 	if all = joinShortForms(all); !d.plain {
+		all = demoteBylines(joinOwnName(all))
 		all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.isScrap(all, d.language) })
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.salience, a.salience) })
@@ -81,8 +83,44 @@ func joinShortForms(all []*candidate) []*candidate {
 		if full == nil || m.to-m.from > 1 || c.declared.kind != "" || c.class() != personName && m.words[m.from].traits&caseMask == usuallyCapital {
 			return false
 		}
-		full.mentions, full.salience = append(full.mentions, c.mentions...), full.salience+c.salience
+		full.absorb(c)
 		return true
+	})
+}
+
+func (c *candidate) absorb(other *candidate) {
+	c.mentions, c.salience = append(c.mentions, other.mentions...), c.salience+other.salience
+}
+
+// joinOwnName gives the site's name the mentions of its opening words, unless they are a place, as in "Baltimore Sun".
+func joinOwnName(all []*candidate) []*candidate {
+	i := slices.IndexFunc(all, func(c *candidate) bool { return c.declared.own })
+	if i < 0 {
+		return all
+	}
+	own, key := all[i], all[i].mentions[0].key()
+	return slices.DeleteFunc(all, func(c *candidate) bool {
+		m := c.mentions[0]
+		place := c.class() == placeName && m.words[m.to-1].traits&caseMask == usuallyCapital
+		if c == own || c.declared.kind != "" && !c.declared.own || place || m.words[m.from].term != own.mentions[0].words[own.mentions[0].from].term || !strings.HasPrefix(key, m.key()) {
+			return false
+		}
+		own.absorb(c)
+		return true
+	})
+}
+
+// demoteBylines puts the people who are in no sentence last, and keeps only the first few.
+func demoteBylines(all []*candidate) []*candidate {
+	count := 0
+	return slices.DeleteFunc(all, func(c *candidate) bool {
+		person := c.declared.kind == Person || c.declared.kind == "" && c.class() == personName
+		if !person || slices.ContainsFunc(c.mentions, func(m mention) bool { return m.role != fragment }) {
+			return false
+		}
+		c.salience = 0
+		count++
+		return count > mostBylines
 	})
 }
 

@@ -91,7 +91,8 @@ func isVerbal(words []word) bool {
 	adjective := slices.ContainsFunc([]string{"ous", "ical", "ful", "less", "ally", "ively", "ously"}, func(end string) bool { return strings.HasSuffix(last.text, end) })
 	return adjective || last.traits&notNoun != 0 || strings.HasSuffix(last.text, "ly") && last.traits == 0 ||
 		strings.HasSuffix(last.text, "ed") && !strings.HasSuffix(last.text, "eed") ||
-		slices.ContainsFunc(words, func(w word) bool { return w.inName == "" && w.traits&verb != 0 && !strings.HasSuffix(w.text, "ed") })
+		slices.ContainsFunc(words, func(w word) bool { return w.inName == "" && w.traits&verb != 0 && !strings.HasSuffix(w.text, "ed") }) ||
+		len(words) == 3 && strings.HasSuffix(words[1].text, "ed") && words[0].traits&notNoun == 0 && words[1].traits&verb != 0
 }
 
 func (d *document) keyphrases() []*keyphrase {
@@ -141,7 +142,7 @@ func (d *document) scorePhrase(k *keyphrase) {
 			return
 		}
 	}
-	if last.inName == Person && !slices.ContainsFunc(k.uses, func(s *sentence) bool { return s.role != fragment }) {
+	if (last.inName == Person || !named && last.isDistinctive() && d.language == "en") && !slices.ContainsFunc(k.uses, func(s *sentence) bool { return s.role != fragment }) {
 		return // a byline
 	}
 	k.vector = &first.vector

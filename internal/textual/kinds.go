@@ -61,7 +61,7 @@ func (a *Analyser) typeOf(c *candidate, name string) (EntityType, float32) {
 		return Product, 1
 	case best != otherName || kind == "":
 	case looksLikeCompany && kind != Product:
-		kind = Brand
+		kind, sure = Brand, sure*min(0.3+c.votes[otherName]/votes, 1)
 	case kind != Product && slices.Max(chances[:]) < 0.25: // no more than the least bad guess
 		sure /= 2
 	}
