@@ -151,7 +151,7 @@ func TestSavedPagesReplayed(t *testing.T) {
 		}
 	}
 	for i, p := range pages {
-		hasTopic := rows[i].at("categories.0") != "absent"
+		hasTopic := rows[i].at("categories.0") != "absent" && rows[i].at("source") == "page" // a known site is answered past its wall
 		switch {
 		case p.IsContent():
 			count(&categorized, hasTopic, p, rows[i])
