@@ -60,9 +60,8 @@ func DetectLanguage(text, hint string) string {
 		return language
 	}
 	likely := cmp.Or(hint, language, clip(script.languages, len("en")))
-	// With no accent and no foreign common word, Latin text is a list of names or English keywords.
-	if script.table == unicode.Latin && (letters < minTrigramLetters || likely == "en" && !hasAccents(text) && letters < 4*minTrigramLetters) {
-		return cmp.Or(language, likely)
+	if script.table == unicode.Latin && letters < 4*minTrigramLetters && strings.Contains(spelledLanguages, likely) {
+		return bySpelling(text, hint)
 	}
 	info := whatlanggo.Detect(clip(text, trigramSampleBytes))
 	if code := trigramCode(info.Lang); code != "" && (info.IsReliable() || hint == "" && language == "" && hasAccents(text) && letters >= minTrigramLetters) {
