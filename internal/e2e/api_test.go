@@ -43,6 +43,7 @@ func TestFormAPIShapesAndErrors(t *testing.T) {
 	n.categorizeURL("paper.example/report.pdf").expect(410, "reason", "unsupported_type")
 	n.categorizeURL("down.example").expect(411, "status", 411, "reason", "proxy_error", "retryable", true)
 	n.categorizeURL(in.web.ProxyURL).expect(411, "reason", "address_refused", "retryable", false)
+	n.call("POST", "/"+textEndpoint, "", "Content-Type", form).expect(401, "status", 401)
 	n.get("/api/nothing.php").expect(404, "status", 404)
 
 	n.stop()

@@ -25,6 +25,9 @@ const (
 )
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, "//") {
+		r.URL.Path = r.URL.Path[1:] // a client whose base URL ends in a slash
+	}
 	if r.URL.Path == healthPath || r.URL.Path == readyPath {
 		s.mux.ServeHTTP(w, r) // probes are neither logged nor shed
 		return
