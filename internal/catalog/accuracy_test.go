@@ -75,15 +75,15 @@ func TestAccuracy(t *testing.T) {
 		{"two levels", "products-google", "google", func(label, got string) (string, bool) {
 			return firstTiers(label, 2), firstTiers(label, 2) == firstTiers(got, 2)
 		}, 0.88, 0.65},
-		{"full path", "products-google", "google", func(label, got string) (string, bool) { return label, strings.EqualFold(label, got) }, 0, 0},
+		{"full path", "products-google", "google", func(label, got string) (string, bool) { return label, strings.EqualFold(label, got) }, 0.65, 0},
 		{"the path or one above it", "products-google", "google", func(label, got string) (string, bool) {
 			return label, got != "" && taxonomy.Node{Path: label}.Within(strings.ToLower(got))
-		}, 0, 0},
-		{"five bare names", "bbc-news", "sections", func(label, got string) (string, bool) { return label, label == got }, 0, 0},
+		}, 0.8, 0},
+		{"five bare names", "bbc-news", "sections", func(label, got string) (string, bool) { return label, label == got }, 0.75, 0},
 		{"top level", "products-gs1", "google", func(label, got string) (string, bool) {
 			return label[:2], slices.Contains(strings.Split(strings.ToLower(gs1Departments[label[:2]]), "|"), firstTiers(got, 1))
-		}, 0, 0},
-		{"top level", "bbc-news", "iptc", func(label, got string) (string, bool) { return label, bbcTopics[label] == firstTiers(got, 1) }, 0, 0},
+		}, 0.75, 0.5},
+		{"top level", "bbc-news", "iptc", func(label, got string) (string, bool) { return label, bbcTopics[label] == firstTiers(got, 1) }, 0.85, 0},
 	} {
 		selection, err := s.Select(t.Context(), "", []string{c.taxonomy})
 		if err != nil {

@@ -140,7 +140,7 @@ func readBrowseNodes(data []byte, pattern *regexp.Regexp, o *outline, reject fun
 	names, fields := map[string]string{}, map[string][]string{}
 	_ = eachLine(data, nil, func(line string) error {
 		if m := pattern.FindStringSubmatch(line); m != nil {
-			names[m[1]], fields[line] = strings.TrimSpace(html.UnescapeString(m[2])), m
+			names[m[1]], fields[line] = strings.TrimSpace(html.UnescapeString(strings.ReplaceAll(m[2], `\'`, "'"))), m
 		}
 		return nil
 	})

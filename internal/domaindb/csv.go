@@ -148,7 +148,7 @@ func (rr *rowReader) record(cells []string) (r Record, err error) {
 		}
 	}
 	r.Profile, r.Country = p, cells[countryColumn]
-	if text := cells[rankColumn]; text != "" {
+	if text := cells[rankColumn]; !unknownRank(text) {
 		rank, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 		if err != nil || math.IsNaN(rank) || rank < 0 || rank > 10 {
 			return r, fmt.Errorf("open_page_rank %.20q is not a number from 0 to 10", text)
@@ -156,6 +156,11 @@ func (rr *rowReader) record(cells []string) (r Record, err error) {
 		r.Rank, r.Ranked = int(math.Round(rank*100)), true
 	}
 	return r, nil
+}
+
+// unknownRank reports whether a cell is one of the ways in which exports write that there is no number.
+func unknownRank(cell string) bool {
+	return slices.Contains([]string{"", "-", "n/a", "#n/a", "na", "nan", "null", "none"}, strings.ToLower(cell))
 }
 
 // pathReader joins tier cells into paths. It remembers them, since millions of rows have a few thousand.

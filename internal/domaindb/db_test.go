@@ -165,7 +165,7 @@ func TestCSV(t *testing.T) {
 			t.Errorf("%s: got %s, %s, %v", name, got, bad, err)
 		}
 	}
-	for _, line := range []string{"no domain,Pets", "10.0.0.1,Pets", "a.example/food,Pets", "a.example", "a.example,Pets,,,,,,,,,,11", "a.example,,Cats"} {
+	for _, line := range []string{"no domain,Pets", "10.0.0.1,Pets", "8.0.0.0.10.rpz-ip,Pets", "a.example/food,Pets", "a.example", "a.example,Pets,,,,,,,,,,11", "a.example,,Cats"} {
 		if got, bad, _ := importCSV(t, header+rows+line+"\n"); got != header+rows || !strings.HasPrefix(bad, "line 4: ") {
 			t.Errorf("%s: got %s, %q", line, got, bad)
 		}

@@ -51,6 +51,8 @@ func Name(address string) (string, error) {
 	switch {
 	case weburl.IsAddress(host):
 		return "", errors.New("an IP address is not a domain")
+	case strings.HasPrefix(host[dot+1:], "rpz-"): // in a policy zone, such a name would be a rule of another kind
+		fallthrough
 	case dot < 0 || slices.Contains([]string{"localhost", "local", "internal", "lan", "corp", "home", "arpa"}, host[dot+1:]):
 		return "", fmt.Errorf("%s is not a public domain", host)
 	}

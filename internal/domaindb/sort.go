@@ -70,6 +70,7 @@ func (s *sorter) spill() error {
 	if err != nil {
 		return err
 	}
+	_ = os.Remove(file.Name()) // where an open file can be removed, even a killed process leaves none behind
 	s.files = append(s.files, file)
 	s.sort()
 	out := bufio.NewWriterSize(file, 1<<20)
