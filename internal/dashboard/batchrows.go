@@ -20,8 +20,10 @@ type batchView struct {
 	Curl              string
 }
 
-// Done counts the rows that have an outcome.
-func (v batchView) Done() int { return v.Successful + v.Failed }
+// Progress is the share of rows that have an outcome, rounded down so that 100% means all.
+func (v batchView) Progress() float64 {
+	return float64(100*(v.Total-v.Pending())/max(v.Total, 1)) / 100
+}
 
 type categoryCount struct {
 	Name string

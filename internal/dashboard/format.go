@@ -30,6 +30,7 @@ func templateFuncs() template.FuncMap {
 		"moment":   func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
 		"sentence": sentence,
 		"label":    label,
+		"signal":   signal,
 		"lower":    strings.ToLower,
 		"join":     strings.Join,
 		"leaf":     leaf,
@@ -81,6 +82,14 @@ func label(code string) string {
 		return strings.ToUpper(code)
 	}
 	return capitalized(strings.ToLower(strings.ReplaceAll(code, "_", " ")))
+}
+
+// signal makes words of the code in evidence such as "privacy_policy: not found".
+func signal(evidence string) string {
+	if code, value, ok := strings.Cut(evidence, ": "); ok && !strings.ContainsAny(code, " ./") {
+		return label(code) + ": " + value
+	}
+	return strings.TrimSuffix(sentence(evidence), ".")
 }
 
 func tiersOf(path string) []string { return strings.Split(path, taxonomy.Separator) }

@@ -78,12 +78,13 @@ func chartUsage(ledger []store.Usage, first time.Time, days int) usageChart {
 		busiest = max(busiest, sums[line.Day])
 	}
 	step := roundStep((busiest + scaleSteps - 1) / scaleSteps)
-	for i := range scaleSteps + 1 {
-		value, prefix := humanize.ComputeSI(float64(step) * float64(i))
-		chart.Scale = append(chart.Scale, tick{1 - float64(i)/scaleSteps, humanize.Ftoa(value) + prefix})
+	steps := max((busiest+step-1)/step, 1)
+	for i := range steps + 1 {
+		value, prefix := humanize.ComputeSI(float64(step * i))
+		chart.Scale = append(chart.Scale, tick{1 - float64(i)/float64(steps), humanize.Ftoa(value) + prefix})
 	}
 
-	top := float64(step * scaleSteps)
+	top := float64(step * steps)
 	for _, line := range ledger {
 		chart.Blocks = append(chart.Blocks, usageBlock{
 			usageSeries: usageSeries{line, chart.count(line)},

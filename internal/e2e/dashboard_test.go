@@ -116,7 +116,7 @@ func firstStart(b *tab, _ *install, n *node) {
 func exploreSite(b *tab, in *install, n *node) {
 	b.follow("Explore")
 	b.explore("harbourlight.example")
-	b.sees("#categories", "Food & Drink", "coffee")
+	b.sees("#categories", "Food & Drink", "espresso")
 	b.sees("#technologies", "WordPress", "Nginx")
 	b.sees("#threats", "Clean")
 	b.sees("#mfa", "Clean")
@@ -126,7 +126,8 @@ func exploreSite(b *tab, in *install, n *node) {
 	b.sees("#audience", "Interests")
 	b.inspect("explore")
 	b.sees(".subject", n.get("/v1/usage").at("used_credits")+" credits")
-	if hits := in.web.Hits("https://harbourlight.example/"); hits != 1 {
+	// The second fetch is the ad score's, as a visitor from a paid link.
+	if hits := in.web.Hits("https://harbourlight.example/"); hits > 2 {
 		b.t.Errorf("one report fetched the page %d times", hits)
 	}
 
@@ -298,7 +299,7 @@ func tryWebhook(b *tab, in *install, _ *node) {
 	b.inspect("webhooks")
 }
 
-func browseTaxonomy(b *tab, _ *install, _ *node) {
+func browseTaxonomy(b *tab, _ *install, n *node) {
 	b.follow("Taxonomies")
 	b.follow("Automotive")
 	b.sees("#matches", "Auto Insurance")
@@ -306,6 +307,9 @@ func browseTaxonomy(b *tab, _ *install, _ *node) {
 	b.fill("Search names", "horse rac")
 	b.sees("#matches", "Sports › Equine Sports › Horse Racing", "497")
 	b.inspect("taxonomies-search")
+	b.open(n.url + "/dashboard/taxonomies?name=iptc")
+	b.sees(".empty", "sitelens data pull iptc")
+	b.inspect("taxonomies-missing")
 }
 
 func operate(b *tab, in *install, n *node) {
