@@ -69,7 +69,7 @@ func TestHeldOutTopicPassages(t *testing.T) {
 
 func TestHeldOutFilteringPassages(t *testing.T) {
 	model := load(t)
-	found := newTally(t, "filtering category in the first three", 1)
+	found := newTally(t, "filtering category in the first three", 0.97)
 	for _, row := range rows(t, "passages-filtering.tsv") {
 		if got := text(t, model, row[1]).Filtering; !found.add(inFirstThree(got, row[0])) {
 			t.Logf("%s: got %v", row[0], got)

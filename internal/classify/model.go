@@ -26,6 +26,8 @@ type header struct {
 	Branches     []int     `json:"branches"` // for each topic, its tier-1 category, numbered from 0
 	BranchPriors []float32 `json:"branch_priors"`
 	Filters      [][]int   `json:"filters"` // for each topic, the filtering categories of its subject
+	Harms        []int     `json:"harms"`
+	Discussions  []int     `json:"discussions"` // the filtering categories of pages that are about harms
 	HiddenBias   []float32 `json:"hidden_bias"`
 	Bias         []float32 `json:"bias"`
 	settings
@@ -40,6 +42,8 @@ type settings struct {
 	FilterCentroid    float32 `json:"filter_centroid"`
 	FilterEvidence    float32 `json:"filter_evidence"`
 	FilterSubject     float32 `json:"filter_subject"`
+	OtherSubject      float32 `json:"other_subject"`
+	Discussion        float32 `json:"discussion"`
 	AdultEvidence     float32 `json:"adult_evidence"`
 	TopicTemperature  float32 `json:"topic_temperature"`
 	BranchTemperature float32 `json:"branch_temperature"`
@@ -58,6 +62,7 @@ type Model struct {
 	hidden, fromVector, fromHidden, centroids *encoder.Matrix
 	records                                   string
 	v3, v2                                    view
+	discusses                                 []bool // by topic
 	readings                                  sync.Pool
 }
 
@@ -72,6 +77,7 @@ func Load() (*Model, error) {
 		return nil, fmt.Errorf("reading the built-in model: %w", err)
 	}
 	m.v3, m.v2 = newView(taxonomy.IABv3(), m.Topics), newView(taxonomy.IABv2(), m.Topics)
+	m.discusses = m.discussingTopics()
 	m.readings.New = func() any { return newReading(m) }
 	return m, nil
 }

@@ -53,6 +53,25 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestAPageAboutAHarmIsNotThatHarm(t *testing.T) {
+	model := load(t)
+	for input, harm := range map[string]string{
+		"Free STI tests, condoms and emergency contraception. If you have had unprotected sex, book an appointment with a nurse.": "Adult",
+		"Breast cancer screening: how to check your breasts and nipples for lumps":                                                "Adult",
+		"Sex education for teens: puberty, consent and safe sex, explained by teachers":                                           "Adult",
+		"Police charged a man with sexual assault, the court heard on Monday":                                                     "Adult",
+		"How to stop drinking: alcohol rehab and detox programs":                                                                  "Alcohol",
+		"Opioid overdose deaths rose last year, health officials say":                                                             "Illegal Drugs",
+		"Senators vote on the gun control bill as the president urges Congress to act":                                            "Weapons",
+		"Coffee roaster selling espresso beans, decaf and tea by subscription":                                                    "Alcohol",
+		"Nicotine patches and counselling help you to quit smoking":                                                               "Tobacco",
+	} {
+		if got := text(t, model, input).Filtering; slices.ContainsFunc(got, func(c classify.Category) bool { return c.Path == harm }) {
+			t.Errorf("%q: %v", input, got)
+		}
+	}
+}
+
 func TestNoWords(t *testing.T) {
 	model := load(t)
 	for _, input := range []string{"", " \n", "12 34 !?", "\x00\xff"} {

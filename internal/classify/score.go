@@ -83,21 +83,3 @@ func (r *reading) scoreTopics(trust float32) {
 		topics[i] = b.score * b.tempered.share(score)
 	}
 }
-
-// scoreFilters gives each filtering category a chance of its own, since several can hold at once.
-func (r *reading) scoreFilters(signs []sign) {
-	topics, filters := r.chances[:len(r.Topics)], r.chances[len(r.Topics):]
-	copy(filters, r.network[len(topics):])
-	for topic, chance := range topics {
-		for _, filter := range r.Filters[topic] {
-			filters[filter] += r.FilterSubject * chance
-		}
-	}
-	for _, s := range signs {
-		filters[s.filter] += s.logOdds
-	}
-	for i, logOdds := range filters {
-		output := len(topics) + i
-		filters[i] = sigmoid(logOdds + r.direct(output, r.cosines[output], r.evidence[output]))
-	}
-}

@@ -35,13 +35,19 @@ def write(
     body = b"".join(encoder.matrix_bytes(matrix.numpy()) for matrix in matrices)
     body += _records(network.gates(network.vectors), trust, evidence, subjects)
 
+    bias = network.bias * scale
+    bias[is_filter] += torch.tensor(
+        [settings.FILTER_SHIFT + settings.FILTER_PRIORS.get(n, 0) for n in taxonomy.filtering()]
+    )
     header = {
         "topics": taxonomy.topic_ids(),
         "branches": taxonomy.branch_matrix().argmax(1).tolist(),
         "branch_priors": [settings.BRANCH_PRIORS.get(name, 0) for name in taxonomy.branches()],
         "filters": [np.flatnonzero(row).tolist() for row in subjects],
+        "harms": [taxonomy.filtering().index(name) for name in settings.HARMS],
+        "discussions": [taxonomy.filtering().index(name) for name in settings.DISCUSSIONS],
         "hidden_bias": network.hidden.bias.double().round(decimals=4).tolist(),
-        "bias": (network.bias * scale + is_filter * settings.FILTER_SHIFT).double().round(decimals=4).tolist(),
+        "bias": bias.double().round(decimals=4).tolist(),
         **asdict(settings.Settings()),
     }
     version = hashlib.sha256(body + repr(header).encode()).hexdigest()[:12]

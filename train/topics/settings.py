@@ -37,6 +37,21 @@ BRANCH_PRIORS = dict.fromkeys(
 CHINESE_TRUST = 0.2
 # The filtering categories' log-odds are the network's times the first, plus the rest of Settings, plus the second.
 FILTER_NETWORK, FILTER_SHIFT = 0.22, -3.5
+# The catch-all filtering categories give way to a more telling one.
+FILTER_PRIORS = {"Home & Lifestyle": -1.0, "Business": -0.4}
+# Filtering categories that get a site blocked, and those of the pages that discuss such things.
+HARMS = [
+    "Lingerie/Swimsuits/Intimate Apparel",
+    "Adult",
+    "Gambling",
+    "Alcohol",
+    "Tobacco",
+    "Illegal Drugs",
+    "Weapons",
+    "Violence",
+    "Hate/Discrimination",
+]
+DISCUSSIONS = ["Health", "News/Media", "Political", "Government", "Education/Reference", "Religion"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +67,9 @@ class Settings:
     filter_centroid: float = 10
     filter_evidence: float = 1.7
     filter_subject: float = 1.5  # what a sure topic adds to the filtering category of its subject
-    adult_evidence: float = 8  # a few explicit words make a page adult, whatever else it is about
+    other_subject: float = 5  # what any sure topic takes from the HARMS that are not its subject
+    discussion: float = 5  # what a sure topic of DISCUSSIONS takes from each of HARMS
+    adult_evidence: float = 10  # a few explicit words make a page adult, whatever else it is about
 
     # Real pages are less clear-cut than the catalog. These make confidence match accuracy on them: scores are divided
     # by a temperature, and a pooled chance p is reported as ceiling * sigmoid(slope * logit(p) + shift).
