@@ -85,7 +85,7 @@ func (s sheet) seat() Place {
 var (
 	separators = pattern(`\s*(?:[|•·,]\s*|\s[-–—]\s+)+`)
 	// What is left of the street when no comma parts it from the town.
-	streetEnd = pattern(`^(?:.* )?(?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Boulevard|Blvd|Way|Lane|Parkway|Pkwy|Highway|Hwy|Court|Place|Floor|[NS][EW]) (\p{Lu})`)
+	streetEnd = pattern(`^(?:.* )?(?:Street|St|Avenue|Ave|Road|Rd|Drive|Dr|Boulevard|Blvd|Way|Lane|Parkway|Pkwy|Highway|Hwy|Court|Place|Terrace|Circle|Pike|Trail|Plaza|Floor|[NS][EW]) (\p{Lu})`)
 )
 
 func findAddresses(lines []string) (found []Address) {

@@ -83,6 +83,12 @@ func legalNames(line string) (names []string) {
 		for start > 0 && i-start < 7 && continuesName(words[start-1], start == i) {
 			start--
 		}
+		// Two companies may be named in a row.
+		for at := i - 2; at > start; at-- {
+			if words[at] == "Company" || isLegalForm(words[at]) {
+				start = at + 1
+			}
+		}
 		for start < i && !startsUpper(words[start]) {
 			start++
 		}

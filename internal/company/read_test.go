@@ -52,6 +52,7 @@ func TestRead(t *testing.T) {
 		{"share buttons", "/", footer(`<a href="https://www.facebook.com/sharer/sharer.php?u=x">f</a><a href="https://twitter.com/intent/tweet">t</a>
 			<a href="https://www.linkedin.com/shareArticle">l</a><a href="https://x.com/someone/status/1">s</a><a href="https://instagram.com/wix">i</a>`), "{}", ""},
 		{"profile", "/", footer(`<a href="https://uk.linkedin.com/company/hk-group/about/?trk=1">in</a>`), `"url":"https://www.linkedin.com/company/hk-group"`, ""},
+		{"a megabyte for a name", "/a/b", ld(`{"@type":"Organization","name":"Harbour Kilns` + strings.Repeat(" a", 500_000) + `"}`), "{}", ""},
 		{"shop", "/", `<a href="/a">Shop now</a><a href="/b">Cart</a>`, `"business_model":"E-commerce"`, ""},
 	} {
 		data, _ := json.Marshal(company.Read(parse(c.path, c.html), false))

@@ -13,6 +13,9 @@ import (
 	"sitelens/internal/weburl"
 )
 
+// nameBytes is the length beyond which a text is no name.
+const nameBytes = 300
+
 // Site tells a site's own names and addresses from those of others that it mentions.
 type Site struct {
 	domain string
@@ -43,6 +46,9 @@ func (s *Site) Owns(u *url.URL) bool {
 
 // Matches reports whether a name or an account's handle is a spelling of the site's own.
 func (s *Site) Matches(name string) bool {
+	if len(name) > nameBytes {
+		return false
+	}
 	words := nameWords(name)
 	return spells(words, s.label) || spells(words, s.name)
 }
@@ -134,11 +140,19 @@ func (s sheet) name() (name, source string) {
 			return parts[0], c[1]
 		}
 	}
+	// Without the domain's support, it takes two witnesses.
+	if holders := s.notices(); len(holders) > 0 {
+		for _, part := range nameParts(s.Title) {
+			if words := nameWords(part); plausibleName(part) && len(words) > 1 && strings.HasPrefix(strings.Join(nameWords(holders[0]), ""), strings.Join(words, "")) {
+				return part, "title"
+			}
+		}
+	}
 	return "", ""
 }
 
 func nameParts(text string) []string {
-	if len(text) > 300 {
+	if len(text) > nameBytes {
 		return []string{""}
 	}
 	parts := titleSeparator().Split(tidy(html.UnescapeString(text)), -1)
@@ -152,7 +166,7 @@ func nameParts(text string) []string {
 }
 
 func plausibleName(name string) bool {
-	return utf8.RuneCountInString(name) <= 60 && strings.Count(name, " ") < 7 && squash(name) != "" && !strings.ContainsAny(name, "{}<>@/?") &&
+	return utf8.RuneCountInString(name) <= 60 && strings.Count(name, " ") < 8 && squash(name) != "" && !strings.ContainsAny(name, "{}<>@/?") &&
 		!strings.HasPrefix(name, "www.") && (strings.Count(name, ".") < 3 || strings.Contains(name, " ")) && !among(" home index admin mysite website default wordpress blog untitled mystore organization ", squash(name))
 }
 
@@ -168,8 +182,7 @@ func isCapitalised(text string) bool {
 
 // spelledIn returns the run of words that spells the domain, as "Bob's Bikes" does for bobsbikes.com.
 func (s *Site) spelledIn(text string) string {
-	words := strings.Fields(text)
-	words = words[:min(len(words), 80)]
+	words := strings.Fields(text[:min(len(text), 2*nameBytes)])
 	for start := range words {
 		run := ""
 		for end := start; end < len(words) && squash(words[start]) != "" && strings.HasPrefix(s.label, run); end++ {

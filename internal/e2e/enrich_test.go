@@ -106,6 +106,14 @@ func TestEnrichDomain(t *testing.T) {
 	}
 }
 
+func TestEnrichingAParkedDomain(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://lapsed.example", `<title>lapsed.example is for sale</title><h1>This domain is for sale</h1><a href="/a">Cheap pills</a><footer>© 2025 Parking Lot LLC</footer>`)
+	in.serve().categorizeURL("lapsed.example", "expanded_categories", "1").expect(200, "filtering_taxonomy.0.0", "Category name: Parked / For-Sale Domains",
+		"buyer_personas", "[]", "data.Topics", "[]", "data.Related Keywords", "[]", "data.Legal Entity & Address", "[]")
+}
+
 func TestEnrichCommand(t *testing.T) {
 	in := withRoaster(t)
 	jsonLines(t, in.run("enrich", "harbourbeans.example"))[0].has("company.founded_year", "2009", "data.Language.0", "en", "enrichment.pages_read", "3")

@@ -46,7 +46,7 @@ func (s *Service) ownCategories(doc *lookup.Document) []classify.Category {
 
 func (s *Service) addContent(ctx context.Context, r *Result, v *lookup.Visit, site siteReading, written bool) error {
 	reading, _, err := lookup.Analyse(ctx, v, "content/1", s.readPage)
-	if unlessUnread(err) != nil {
+	if fatal(err, r.Categories) != nil {
 		return err
 	}
 	r.Text, r.Demographics = reading.Text, reading.Demographics

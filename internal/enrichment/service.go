@@ -2,6 +2,7 @@
 package enrichment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -100,7 +101,7 @@ type Reasoned struct {
 
 // Sources tells what an enrichment could draw on.
 type Sources struct {
-	// Pages counts those that were read. It is zero for a walled, dead or parked site.
+	// Pages counts those that were read. It is zero for a text, and for a walled, dead or parked site.
 	Pages int `json:"pages_read"`
 	// Wikidata is found, not_found, unavailable or not_used.
 	Wikidata string `json:"wikidata"`
@@ -124,30 +125,32 @@ func (s *Service) Enrich(ctx context.Context, v *lookup.Visit, categories lookup
 		Categories: categories, Sources: Sources{Wikidata: notUsed, LanguageModel: notUsed},
 		Technologies: techstack.Report{Technologies: []techdetect.Technology{}, Website: map[string]techstack.Answer{}},
 	}
-	// These two wait on other servers.
 	var (
-		outside  sync.WaitGroup
-		stackErr error
-		record   wikidataAnswer
+		outside           sync.WaitGroup
+		site              siteReading
+		record            wikidataAnswer
+		siteErr, stackErr error
 	)
-	if parts.Technologies && v.Text == "" {
-		outside.Go(func() {
-			if stack, _, err := s.cfg.Technologies.Lookup(ctx, v); err == nil {
-				r.Technologies = stack
-			} else {
-				stackErr = unlessUnread(err)
-			}
-		})
+	detect := func() {
+		var stack techstack.Report
+		if stack, _, stackErr = s.cfg.Technologies.Lookup(ctx, v); stackErr == nil {
+			r.Technologies = stack
+		}
+	}
+	switch {
+	case parts.Technologies && v.Fetches():
+		outside.Go(detect) // it waits on DNS
+	case parts.Technologies && v.HTML != "":
+		detect()
 	}
 	if parts.Further {
 		outside.Go(func() { record = s.askWikidata(ctx, v, categories) })
 	}
-	var site siteReading
 	if parts.Company {
-		site, err = s.readSite(ctx, v, parts.Further)
+		site, siteErr = s.readSite(ctx, v, parts.Further)
 	}
 	outside.Wait()
-	if err = errors.Join(unlessUnread(err), stackErr); err != nil {
+	if err := cmp.Or(fatal(siteErr, categories), fatal(stackErr, categories)); err != nil {
 		return r, err
 	}
 	r.Company, r.Sources.Pages = site.Facts, site.Pages
@@ -160,9 +163,10 @@ func (s *Service) Enrich(ctx context.Context, v *lookup.Visit, categories lookup
 	return r, err
 }
 
-// unlessUnread drops the error of a page that could not be read.
-func unlessUnread(err error) error {
-	if _, unread := errors.AsType[*lookup.Failure](err); unread {
+// fatal drops the error of a page that could not be read, unless the categories are that page's,
+// from the cache: the call must then fail, and not charge for an empty answer.
+func fatal(err error, categories lookup.Result) error {
+	if _, unread := errors.AsType[*lookup.Failure](err); unread && !Judged(categories) {
 		return nil
 	}
 	return err

@@ -69,7 +69,7 @@ func Names(ranked []Ranked) []string {
 
 // Fitting returns up to n of the ranked personas whose wants are nearest to what a page says.
 func Fitting(ranked []Ranked, enc *encoder.Encoder, gist *encoder.Vector, n int) []Ranked {
-	const confidenceWeight, leastFitShare = 0.2, 0.6
+	const confidenceWeight, leastFit, leastFitShare = 0.2, 0.2, 0.6
 	fit := make(map[string]float64, len(ranked))
 	for _, r := range ranked {
 		wants := enc.Embed(r.Name + " " + r.Reason)
@@ -78,7 +78,7 @@ func Fitting(ranked []Ranked, enc *encoder.Encoder, gist *encoder.Vector, n int)
 	best := slices.Clone(ranked)
 	slices.SortStableFunc(best, func(a, b Ranked) int { return cmp.Compare(fit[b.Name], fit[a.Name]) })
 	keep := 0
-	for keep < min(len(best), n) && fit[best[keep].Name] >= leastFitShare*fit[best[0].Name] {
+	for keep < min(len(best), n) && fit[best[keep].Name] >= max(leastFit, leastFitShare*fit[best[0].Name]) {
 		keep++
 	}
 	return best[:keep]

@@ -1,7 +1,10 @@
+//go:build unix
+
 package enrichment_test
 
 import (
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,8 +34,13 @@ func standard(tb testing.TB) func(url, html string) (enrichment.Result, error) {
 	}
 }
 
-// BenchmarkStandard goes from markup to the JSON reply. With -cpu 1 on an idle machine its times are
-// CPU times. Each page counts with its median over the passes, which discards other programs' turns.
+func cpuTime(tb testing.TB) time.Duration {
+	var usage syscall.Rusage
+	testenv.Check(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkStandard goes from markup to the JSON reply. It reports the process's CPU time, collector included.
 func BenchmarkStandard(b *testing.B) {
 	enrich := standard(b)
 	var urls, markup []string
@@ -41,26 +49,25 @@ func BenchmarkStandard(b *testing.B) {
 			urls, markup = append(urls, p.URL), append(markup, p.HTML())
 		}
 	}
-	times := make([][]time.Duration, len(urls))
+	times := make([]time.Duration, len(urls))
 	for b.Loop() {
 		for i, url := range urls {
-			start := time.Now()
+			start := cpuTime(b)
 			r, err := enrich(url, markup[i])
 			testenv.Check(b, err)
 			_, err = wire.Marshal(wire.ExpandedOf(r))
 			testenv.Check(b, err)
-			times[i] = append(times[i], time.Since(start))
+			times[i] += cpuTime(b) - start
 		}
 	}
-	var medians []float64
+	var each []float64
 	sum := 0.0
-	for _, passes := range times {
-		slices.Sort(passes)
-		ms := passes[len(passes)/2].Seconds() * 1000
-		medians, sum = append(medians, ms), sum+ms
+	for _, spent := range times {
+		ms := spent.Seconds() * 1000 / float64(b.N)
+		each, sum = append(each, ms), sum+ms
 	}
-	slices.Sort(medians)
-	b.ReportMetric(float64(len(medians)), "pages")
-	b.ReportMetric(sum/float64(len(medians)), "mean-ms")
-	b.ReportMetric(medians[len(medians)*95/100], "p95-ms")
+	slices.Sort(each)
+	b.ReportMetric(float64(len(each)), "pages")
+	b.ReportMetric(sum/float64(len(each)), "mean-ms")
+	b.ReportMetric(each[len(each)*95/100], "p95-ms")
 }
