@@ -84,6 +84,12 @@ func TestNoOverrideHidesAThreat(t *testing.T) {
 	in.run("data", "import", "phishing", in.write("feed.txt", "lure.example\n"))
 	in.run("overrides", "set", "lure.example", "--filtering", "Health")
 	jsonLines(t, in.run("categorize", "lure.example"))[0].has("filtering_categories.0.name", "Phishing / Suspicious", "filtering_categories.1.name", "Health")
+
+	in.run("db", "import", in.write("domains.csv", "domain,web_filtering_category\nlure.example,Phishing / Suspicious\nbait.example,Phishing / Suspicious\n"))
+	in.run("overrides", "set", "login.bait.example", "--filtering", "Health")
+	if got := in.run("db", "export", "--format", "squid", "--category", "phishing-suspicious"); !strings.HasSuffix(got, "\n.bait.example\n.lure.example") {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestUT1InformsFiltering(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/sharedhost"
+	"sitelens/internal/taxonomy"
 	"sitelens/internal/weburl"
 )
 
@@ -116,7 +117,7 @@ func (e Export) writeList(out *bufio.Writer) error {
 		switch name := r.Domain; {
 		case err != nil:
 		case len(name) > maxListedBytes || (covered != "" && strings.HasSuffix(name, covered)): // Squid refuses overlaps
-		case s.tree != "" && !alone[name] && !sharedhost.Is(name):
+		case s.tree != "" && (!alone[name] || isThreat(r)) && !sharedhost.Is(name):
 			covered, err = "."+name, line(tree, "", name)
 		default:
 			if err = line(one, "", name); err == nil && weburl.Site("www."+name) == name {
@@ -128,6 +129,10 @@ func (e Export) writeList(out *bufio.Writer) error {
 		}
 	}
 	return nil
+}
+
+func isThreat(r domaindb.Record) bool {
+	return slices.ContainsFunc(r.Filtering, func(l domaindb.Label) bool { return l.Name == taxonomy.Phishing })
 }
 
 // listedAlone finds the names that must not take their subdomains with them:
