@@ -24,7 +24,7 @@ const (
 )
 
 // Layer answers for a known home page that turns robots away, and adds a known
-// site's filtering categories to those read from its pages. It goes innermost.
+// site's categories to those read from its pages. It goes innermost.
 func Layer(_ context.Context, v *lookup.Visit, next func() (lookup.Result, error)) (lookup.Result, error) {
 	result, err := next()
 	if v.Target.URL == nil || v.Target.Port() != "" {
@@ -41,12 +41,14 @@ func Layer(_ context.Context, v *lookup.Visit, next func() (lookup.Result, error
 		return answer(site.Site, v.Explain), nil
 	case err != nil || len(result.V3) == 0: // a parked domain is no longer that site
 	case home:
-		inform(&result, site.Site, homeConfidence, v.Explain)
+		// The headlines of the day are not the site's subject.
+		row := answer(site.Site, v.Explain)
+		result.V3, result.V2, result.Filtering = inform(result.V3, row.V3), inform(result.V2, row.V2), inform(result.Filtering, row.Filtering)
 	case site.Shared:
 	case site.Subdomain:
-		inform(&result, site.Site, subdomainConfidence, v.Explain)
+		result.Filtering = inform(result.Filtering, categories(taxonomy.Filtering(), site.Filtering, site.Site, subdomainConfidence, v.Explain))
 	default:
-		inform(&result, site.Site, pageConfidence, v.Explain)
+		result.Filtering = inform(result.Filtering, categories(taxonomy.Filtering(), site.Filtering, site.Site, pageConfidence, v.Explain))
 	}
 	return result, err
 }
@@ -71,8 +73,7 @@ func categories(tree *taxonomy.Tree, ids []string, site knownsite.Site, confiden
 		if !ok {
 			node, ok = tree.ByID(taxonomy.Counterpart(id))
 		}
-		related := func(c classify.Category) bool { return c.Within(node.Path) || node.Within(c.Path) }
-		if ok && !slices.ContainsFunc(found, related) {
+		if ok && !slices.ContainsFunc(found, func(c classify.Category) bool { return related(c.Node, node) }) {
 			c := classify.Category{Node: node, Confidence: confidence}
 			if explain {
 				c.Phrases = []string{"known site: " + site.Description}
@@ -84,17 +85,23 @@ func categories(tree *taxonomy.Tree, ids []string, site knownsite.Site, confiden
 	return found
 }
 
-// inform treats the row and the page as independent witnesses, so it removes nothing that the page showed clearly.
-func inform(r *lookup.Result, site knownsite.Site, confidence float64, explain bool) {
-	for _, known := range categories(taxonomy.Filtering(), site.Filtering, site, confidence, explain) {
-		at := slices.IndexFunc(r.Filtering, func(c classify.Category) bool { return c.ID == known.ID })
+// inform treats the row and the page as independent witnesses, so it removes nothing that the
+// page showed clearly. Of a category and its ancestor, the deeper one stays.
+func inform(read, known []classify.Category) []classify.Category {
+	for _, k := range known {
+		at := slices.IndexFunc(read, func(c classify.Category) bool { return related(c.Node, k.Node) })
 		if at < 0 {
-			r.Filtering = append(r.Filtering, known)
+			read = append(read, k)
 			continue
 		}
-		read := &r.Filtering[at]
-		read.Confidence, read.Phrases = 1-(1-read.Confidence)*(1-known.Confidence), append(known.Phrases, read.Phrases...)
+		c := &read[at]
+		if c.Tier < k.Tier {
+			c.Node = k.Node
+		}
+		c.Confidence, c.Phrases = 1-(1-c.Confidence)*(1-k.Confidence), append(k.Phrases, c.Phrases...)
 	}
-	slices.SortStableFunc(r.Filtering, func(a, b classify.Category) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	r.Filtering = r.Filtering[:min(len(r.Filtering), maxCategories)]
+	slices.SortStableFunc(read, func(a, b classify.Category) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	return read[:min(len(read), maxCategories)]
 }
+
+func related(a, b taxonomy.Node) bool { return a.Within(b.Path) || b.Within(a.Path) }
