@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/sync/errgroup"
@@ -134,13 +135,23 @@ func (d *dashboard) explore(r *request) error {
 	return r.show("explore", "Explore", rep)
 }
 
-// take makes the calls of steps at once.
+// take makes the calls of steps at once, or as fast as the rate limit lets it.
 func (d *dashboard) take(r *request, steps []step) error {
 	var calls errgroup.Group
 	for _, s := range steps {
 		calls.Go(func() (err error) {
-			*s.out, err = d.call(r, s.call, s.reply)
-			return err
+			// A plan may allow fewer requests a second than a report has calls. Every limit refills within a second.
+			for tries := len(steps); ; tries-- {
+				*s.out, err = d.call(r, s.call, s.reply)
+				if err != nil || s.out.Status != http.StatusTooManyRequests || tries == 0 {
+					return err
+				}
+				select {
+				case <-time.After(time.Second):
+				case <-r.ctx.Done():
+					return r.ctx.Err()
+				}
+			}
 		})
 	}
 	return calls.Wait()

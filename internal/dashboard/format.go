@@ -31,6 +31,8 @@ func templateFuncs() template.FuncMap {
 		"sentence": sentence,
 		"label":    label,
 		"signal":   signal,
+		"pieces":   func(text string) []string { return strings.Split(text, "`") },
+		"odd":      func(i int) bool { return i%2 == 1 },
 		"lower":    strings.ToLower,
 		"join":     strings.Join,
 		"leaf":     leaf,
@@ -78,7 +80,7 @@ func sentence(text string) string {
 
 // label makes words of a code such as "known_site" or "VERY HIGH".
 func label(code string) string {
-	if code == "mfa" || code == "coppa" {
+	if code == "mfa" || code == "coppa" || code == "iptc" {
 		return strings.ToUpper(code)
 	}
 	return capitalized(strings.ToLower(strings.ReplaceAll(code, "_", " ")))

@@ -38,9 +38,10 @@ func (d *dashboard) plansPage(r *request) error {
 	return r.show("plans", "Plans", struct {
 		Plans     []store.Plan
 		Members   map[string]int
+		Kept      map[string]bool
 		Endpoints []string
 		Edited    store.Plan
-	}{plans, members, account.PlanEndpoints(), edited})
+	}{plans, members, map[string]bool{account.DefaultPlan: true, account.OperatorID: true}, account.PlanEndpoints(), edited})
 }
 
 func (d *dashboard) putPlan(r *request) (err error) {

@@ -11,12 +11,14 @@ import (
 type Taxonomy struct {
 	// Name is what the API calls it.
 	Name, Title string
+	// Short is the label of its tab. Empty means the name.
+	Short string
 	// Tree loads the categories, or says how to install them.
 	Tree func() (*taxonomy.Tree, error)
 }
 
 func builtIn(name, title string, tree func() *taxonomy.Tree) Taxonomy {
-	return Taxonomy{name, title, func() (*taxonomy.Tree, error) { return tree(), nil }}
+	return Taxonomy{name, title, title, func() (*taxonomy.Tree, error) { return tree(), nil }}
 }
 
 type taxonomyView struct {

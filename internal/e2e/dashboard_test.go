@@ -350,6 +350,7 @@ func operate(b *tab, in *install, n *node) {
 	b.join(invitation, "member")
 	b.explore("harbourlight.example")
 	b.sees(".gap", "No answer for: Made for advertising", "not part of the trial plan")
+	b.sees(".subject", "8 credits") // all other views, although they are more than the plan allows in a second
 	b.open(n.url + "/dashboard/operator/accounts")
 	b.sees("main", "for operators")
 	b.inspect("forbidden")
