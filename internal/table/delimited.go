@@ -151,21 +151,33 @@ func (l layout) read(src *lines, yield func(Row, error) bool) bool {
 func (l layout) readLines(src *lines, yield func(Row, error) bool) bool {
 	for next, ok := src.next(); ok; next, ok = src.next() {
 		value := unquote(next.text)
-		// A spreadsheet writes a quoted cell over several lines.
-		for l.width == 1 && strings.HasPrefix(value, `"`) && strings.Count(next.text, `"`)%2 == 1 {
-			more, ok := src.next()
-			if !ok || len(next.text) > maxLineBytes>>4 {
+		if l.width == 1 && strings.HasPrefix(trim(next.text), `"`) {
+			cell, closed := wholeCell(src, next.text)
+			if !closed {
 				yield(Row{}, fmt.Errorf("line %d: a quotation mark is never closed", next.number))
 				return false
 			}
-			next.text += "\n" + more.text
-			value = unquote(next.text)
+			value = unquote(cell)
 		}
 		if value != "" && !isComment(next.text) && !yield(Row{Line: next.number, Values: pick([]string{value}, l.indexes)}, nil) {
 			return false
 		}
 	}
 	return true
+}
+
+// wholeCell reads on to the end of a quoted cell, which may span lines.
+func wholeCell(src *lines, start string) (cell string, closed bool) {
+	text := []byte(start)
+	for quotes := strings.Count(start, `"`); quotes%2 == 1; {
+		more, ok := src.next()
+		if !ok || len(text) > maxLineBytes {
+			return "", false
+		}
+		text = append(append(text, '\n'), more.text...)
+		quotes += strings.Count(more.text, `"`)
+	}
+	return string(text), true
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {

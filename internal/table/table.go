@@ -5,6 +5,8 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,8 +19,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxLineBytes bounds the memory that one line can take.
-const maxLineBytes = 16 << 20
+// These bound the memory that reading takes.
+const (
+	maxLineBytes  = 16 << 20
+	maxAheadLines = 1 << 20 // the rows of a spreadsheet
+)
 
 // Column describes a column to read.
 type Column struct {
@@ -79,7 +84,7 @@ func Read(r io.Reader, columns ...Column) iter.Seq2[Row, error] {
 				return
 			}
 		}
-		if err := src.scanner.Err(); err != nil {
+		if err := src.err; err != nil {
 			yield(Row{}, fmt.Errorf("reading line %d: %w", src.count+1, err))
 		}
 	}
@@ -150,24 +155,45 @@ type lines struct {
 	scanner *bufio.Scanner
 	ahead   []line
 	count   int
+	err     error
 	pending string // what Read has not yet handed out of the current line
 }
 
 func newLines(r io.Reader) *lines {
 	scanner := bufio.NewScanner(transform.NewReader(r, xunicode.BOMOverride(xunicode.UTF8.NewDecoder())))
 	scanner.Buffer(nil, maxLineBytes)
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		// A lone CR ends a line too, as in files from older Mac spreadsheets.
-		if i := slices.IndexFunc(data, func(c byte) bool { return c == '\r' || c == '\n' }); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' && data[i+1] != '\r' {
-			return i + 1, data[:i], nil
-		}
-		return bufio.ScanLines(data, atEOF)
-	})
+	scanner.Split(new(lineSplitter).split)
 	return &lines{scanner: scanner}
 }
 
+// lineSplitter also ends a line at a lone CR, as in files from older Mac spreadsheets.
+type lineSplitter struct {
+	searched int // bytes known to hold no line end; without it a long line takes quadratic time
+}
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (int, []byte, error) {
+	end := len(data)
+	if i := bytes.IndexAny(data[s.searched:], "\r\n"); i >= 0 {
+		end = s.searched + i
+	}
+	rest := data[end:]
+	if !atEOF && (len(rest) == 0 || string(rest) == "\r") || len(data) == 0 {
+		s.searched = end
+		return 0, nil, nil
+	}
+	s.searched = 0
+	if bytes.HasPrefix(rest, []byte("\r\n")) {
+		return end + 2, data[:end], nil
+	}
+	return min(end+1, len(data)), data[:end], nil
+}
+
 func (l *lines) fill() bool {
-	if !l.scanner.Scan() {
+	if len(l.ahead) >= maxAheadLines {
+		l.err = errors.New("too many empty lines")
+	}
+	if l.err != nil || !l.scanner.Scan() {
+		l.err = cmp.Or(l.err, l.scanner.Err())
 		return false
 	}
 	l.count++

@@ -38,3 +38,23 @@ func TestWriterKeepsFormulasAsText(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+// Each of these would take minutes if reading were quadratic.
+func TestHugeInputsEndWithARowOrAnError(t *testing.T) {
+	for input, want := range map[string]string{
+		strings.Repeat("x", 15<<20):              "",
+		strings.Repeat("x", 17<<20):              "too long",
+		strings.Repeat("\n", 2<<20) + "x":        "too many empty lines",
+		"text\n\"" + strings.Repeat("\n", 1<<20): "never closed",
+	} {
+		seen := 0
+		for _, err := range Read(strings.NewReader(input), Column{Names: []string{"text"}}) {
+			if seen++; (err == nil) != (want == "") || (err != nil && !strings.Contains(err.Error(), want)) {
+				t.Errorf("%.10q: %v, want %q", input, err, want)
+			}
+		}
+		if seen != 1 {
+			t.Errorf("%.10q gave %d results", input, seen)
+		}
+	}
+}
