@@ -70,7 +70,7 @@ func plainName(name string) bool {
 		last = c
 	}
 	dot := strings.LastIndexByte(name, '.')
-	return len(name) < 64 && last >= 'a' && name[dot+1] >= 'a'
+	return dot > 0 && len(name) < 64 && last >= 'a' && name[dot+1] >= 'a'
 }
 
 // labelEnd stands for the dot in a key. It sorts before every character of a

@@ -63,25 +63,26 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+func timeCommand(b *testing.B, in *install, name string, stdin io.Reader, args ...string) {
+	cmd := in.command(b.Context(), args...)
+	cmd.Stdin, cmd.Stderr = stdin, os.Stderr
+	if err := cmd.Run(); err != nil {
+		b.Fatal(err)
+	}
+	state := cmd.ProcessState
+	fmt.Printf("%s: %v, %d MB of memory\n", name, state.UserTime()+state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss/1000)
+}
+
 // BenchmarkDomainDatabase imports $SITELENS_TEST_DOMAINS generated domains (default a
 // million) through the binary, and compares the file with an SQLite table. Times are CPU times.
 func BenchmarkDomainDatabase(b *testing.B) {
 	count, _ := strconv.Atoi(cmp.Or(os.Getenv("SITELENS_TEST_DOMAINS"), "1000000"))
 	in := newInstall(b)
-	run := func(name string, stdin io.Reader, args ...string) {
-		cmd := in.command(b.Context(), args...)
-		cmd.Stdin, cmd.Stderr = stdin, os.Stderr
-		if err := cmd.Run(); err != nil {
-			b.Fatal(err)
-		}
-		state := cmd.ProcessState
-		fmt.Printf("%s: %v, %d MB of memory\n", name, state.UserTime()+state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss/1000)
-	}
 	rows, feed := io.Pipe()
 	go func() { feed.CloseWithError(writeGeneratedDomains(feed, count)) }()
-	run("db import", rows, "db", "import", "-")
-	run("db lookup", nil, "db", "lookup", generatedDomain(7))
-	run("db export", nil, "db", "export", "--format", "rpz", "--category", "adult,gambling")
+	timeCommand(b, in, "db import", rows, "db", "import", "-")
+	timeCommand(b, in, "db lookup", nil, "db", "lookup", generatedDomain(7))
+	timeCommand(b, in, "db export", nil, "db", "export", "--format", "rpz", "--category", "adult,gambling")
 
 	timed := func(name string, times int, work func(i int)) {
 		start := processorTime()
@@ -156,4 +157,18 @@ func sqliteCopy(b *testing.B, db *domaindb.DB, path string) *sql.Stmt {
 	query, err := peer.Prepare(`SELECT profile, rank, country FROM domains WHERE name = ?`)
 	check(nil, err)
 	return query
+}
+
+// BenchmarkCrawl compares `db build` with `categorize` on the same loopback home pages.
+func BenchmarkCrawl(b *testing.B) {
+	const count = 1000
+	in := newInstall(b)
+	var list strings.Builder
+	for i := range count {
+		fmt.Fprintf(&list, "site%d.example\n", i)
+		in.web.HTML(fmt.Sprintf("https://site%d.example/", i), marathonPage)
+	}
+	in.write("list.txt", list.String())
+	timeCommand(b, in, "categorize", nil, "categorize", "--input", "list.txt")
+	timeCommand(b, in, "db build", nil, "db", "build", "--input", "list.txt")
 }
