@@ -72,7 +72,7 @@ func TestDashboardInChromium(t *testing.T) {
 	serveCoffeeShop(in)
 	in.run("data", "import", "phishing", in.write("list.txt", "lure.example\n"))
 	in.web.Handle("https://mirror.example/ranks.csv", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "1,paper.example") })
-	n := in.serve("--source-url", "rank=https://mirror.example/ranks.csv")
+	n := in.serve("--page-timeout", "1m", "--source-url", "rank=https://mirror.example/ranks.csv")
 	n = n.as(n.await(`(sl_\w+)`))
 	t.Cleanup(func() {
 		for _, line := range regexp.MustCompile(`.*level=ERROR.*`).FindAllString(n.output(), -1) {
@@ -168,6 +168,7 @@ func exploreHostilePage(b *tab, in *install, _ *node) {
 		<h1>`+escaped+`</h1><p>`+strings.Repeat("Knead the dough and bake the bread "+escaped+" in a hot oven. ", 12))
 	b.explore("hostile.example")
 	b.sees("#categories", "Food & Drink")
+	b.sees("#company", markup)
 	b.inspect("explore-hostile")
 	b.explore("Bake the bread " + markup)
 	if got := b.eval(`() => document.querySelector("textarea").value`); got != "Bake the bread "+markup {
