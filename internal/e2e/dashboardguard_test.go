@@ -202,3 +202,39 @@ func TestDashboardOnTwoNodes(t *testing.T) {
 	shows(v.get("keys"), 200, "Create the operator first")
 	joined(t, first, in.run("users", "setup"), "admin")
 }
+
+func TestDashboardUndoesThings(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	n := in.serve("--batch-concurrency", "0") // so that a batch stays unfinished
+	admin := joined(t, n, n.await(setupLink), "admin")
+	account := firstMatch(admin.post("operator/accounts", "name", "acme", "plan", "starter"), `(operator/accounts/acct_\w+)`)
+
+	invited := admin.post(account + "/invite")
+	shows(admin.post(account+"/withdraw", "invitation", firstMatch(invited, `(inv_\w+)`)), 200, "Nobody signs in")
+	shows(admin.get(firstMatch(invited, `(join/\w+)`)), 404, "no longer works")
+	member := joined(t, n, firstMatch(admin.post(account+"/invite"), setupLink), "member")
+
+	batch := firstMatch(member.post("batches/upload", "list", "a.example\nb.example"), `(batches/batch_\w+)/csv`)
+	shows(member.get("usage"), 200, "2 more held by batches")
+	shows(member.post(batch+"/cancel"), 200, "The batch is stopped")
+	shows(member.get("usage"), 200, "<b>50,000</b>")
+	if old := firstMatch(member.get("webhooks"), `(whsec_\w+)`); strings.Contains(shows(member.post("webhooks/secret"), 200, "whsec_").body, old) {
+		t.Error("the signing secret was not replaced")
+	}
+
+	id := firstMatch(admin.get(account), `(user_\w+)`)
+	again := joined(t, n, firstMatch(admin.post(account+"/reset", "user", id), setupLink), "")
+	shows(member.get("keys"), 200, "<title>Sign in")
+	shows(admin.post(account+"/remove", "user", id), 200, "Nobody signs in")
+	shows(again.get("keys"), 200, "<title>Sign in")
+	shows(admin.post("operator/plans/delete", "plan", "starter"), 400, "still on the plan")
+	shows(admin.post("operator/plans/delete", "plan", "free"), 200, "Removed.")
+
+	// Users and sessions come back from a backup.
+	in.run("backup", "copy.db")
+	in.env["SITELENS_DATA_DIR"] += "-restored"
+	in.run("restore", "copy.db")
+	admin.url = in.serve().url
+	shows(admin.get("operator/accounts"), 200, "acme")
+}
