@@ -182,9 +182,32 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"\ufeffOur tree\n\nPATH;Notes\nPets > Cats;x\n;\nPets > Dogs;y\n",
 		"Tier 1\tTier 2\nPets\t\nPets\tCats\nPets\tDogs\n",
 		`[{"path":"Pets > Cats"},{"path":"Pets > Dogs"}]`,
+		"Pets -> Cats\nPets » Dogs\n",
+		"| Topic |\n| --- |\n| /Pets/Cats |\n| /Pets/Dogs |\n",
+		"name,parent\nCats,Pets\nDogs,Pets\n",
 	} {
 		if got, _, err := readCustom(strings.NewReader(file)); err != nil || string(got) != string(want) {
 			t.Errorf("%q: got %q, %v", file, got, err)
+		}
+	}
+}
+
+func TestNoTierOrParentIsLost(t *testing.T) {
+	for file, want := range map[string]string{
+		"id,parent_id,name\n3,1,Other\n1,0,Orders\n4,,Account\n5,4,Other\n": "1\tOrders\t\n3\tOrders > Other\t\n4\tAccount\t\n5\tAccount > Other\t\n",
+		"tier1,tier2,tier3,tier4,tier5,tier6\na,b,c,d,e,f\n":                "\ta > b > c > d > e > f\t\n",
+		"1 - Pets\n2 - Pets > Cats\n":                                       "1\tPets\t\n2\tPets > Cats\t\n",
+		"News/Media\nFood, Drink\n":                                         "\tNews/Media\t\n\tFood, Drink\t\n",
+		"desk,about\nBilling,money\nTech,bugs\n":                            "several columns",
+		"id,parent_id,name\n1,,Pets\n2,7,Cats\n":                            `line 3: the parent "7"`,
+		"id,parent_id,name\n1,2,Pets\n2,1,Cats\n":                           "circle",
+	} {
+		got, _, err := readCustom(strings.NewReader(file))
+		if err != nil {
+			got = []byte(err.Error())
+		}
+		if !strings.Contains(string(got), want) {
+			t.Errorf("%q: got %q, want %q", file, got, want)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"sitelens/internal/table"
 	"sitelens/internal/treematch"
 )
 
@@ -163,36 +162,4 @@ func readBrowseNodes(data []byte, pattern *regexp.Regexp, o *outline, reject fun
 		}
 		return o.add(c)
 	})
-}
-
-// readTable reads a table with a column of paths, or with a column for each tier.
-func readTable(data []byte, o *outline, reject func(int, error)) error {
-	tier := func(n string) []string { return []string{"tier" + n, "level" + n} }
-	columns := []table.Column{
-		{Names: append([]string{"path", "paths", "category_path", "node_path", "full_path", "category", "categories"}, append(tier("1"), "label", "name", "topic")...)},
-		{Names: []string{"id", "category_id", "node_id", "code"}, Optional: true},
-		{Names: []string{"description", "descriptions", "definition"}, Optional: true},
-		{Names: []string{"examples", "example", "keywords", "text"}, Optional: true},
-		{Names: append(tier("2"), "subcategory"), Optional: true},
-		{Names: tier("3"), Optional: true},
-		{Names: tier("4"), Optional: true},
-	}
-	for row, err := range table.Read(bytes.NewReader(data), columns...) {
-		if bad, ok := errors.AsType[*table.RowError](err); ok {
-			reject(bad.Line, bad.Err)
-			continue
-		} else if err != nil {
-			return err
-		}
-		cell := row.Values
-		tiers := append(strings.Split(cell[0], ">"), cell[4:]...)
-		for len(tiers) > 0 && strings.TrimSpace(tiers[len(tiers)-1]) == "" {
-			tiers = tiers[:len(tiers)-1]
-		}
-		examples := strings.FieldsFunc(cell[3], func(r rune) bool { return r == '|' || r == '\n' })
-		if err := o.add(category{cell[1], tiers, treematch.Notes{Description: cell[2], Examples: examples}}); err != nil {
-			reject(row.Line, err)
-		}
-	}
-	return nil
 }

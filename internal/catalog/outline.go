@@ -20,6 +20,8 @@ const (
 	maxPathBytes = 1000
 )
 
+var errTooLarge = errors.New("it has over 200,000 categories and examples")
+
 // category is a row of a file, in whichever format.
 type category struct {
 	id    string
@@ -95,7 +97,7 @@ func (o *outline) at(names []string) *category {
 func (o *outline) encode() (data []byte, categories int, err error) {
 	switch {
 	case o.rows > maxRows:
-		return nil, 0, fmt.Errorf("it has over %d categories and examples", maxRows)
+		return nil, 0, errTooLarge
 	case len(o.categories) < 2:
 		return nil, 0, errors.New("a taxonomy needs at least two categories")
 	}

@@ -1,0 +1,151 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sitelens/internal/table"
+	"sitelens/internal/treematch"
+)
+
+// tableRow is a category as its line gives it.
+type tableRow struct {
+	category
+	line   int
+	parent string
+}
+
+// readTable reads a table with a column of paths, a column for each tier, or names and their parents.
+func readTable(data []byte, o *outline, reject func(int, error)) error {
+	rows, err := tableRows(data, reject)
+	if err != nil {
+		return err
+	}
+	if err := splitLines(rows); err != nil {
+		return err
+	}
+	flat := !slices.ContainsFunc(rows, func(r tableRow) bool { return len(r.tiers) > 1 })
+	var parents map[string]*tableRow
+	if flat {
+		parents = byReference(rows)
+	}
+	for _, row := range rows {
+		var err error
+		if flat {
+			row.tiers, err = row.pathThrough(parents)
+		}
+		if err == nil {
+			err = o.add(row.category)
+		}
+		if err != nil {
+			reject(row.line, err)
+		}
+	}
+	return nil
+}
+
+func tableRows(data []byte, reject func(int, error)) (rows []tableRow, _ error) {
+	tier := func(n int) []string { return []string{"tier" + strconv.Itoa(n), "level" + strconv.Itoa(n)} }
+	columns := []table.Column{
+		{Names: slices.Concat([]string{"path", "paths", "category_path", "node_path", "full_path", "category", "categories"}, tier(1), []string{"label", "name", "category_name", "topic"})},
+		{Names: []string{"id", "category_id", "node_id", "unique_id", "code"}, Optional: true},
+		{Names: []string{"description", "descriptions", "definition"}, Optional: true},
+		{Names: []string{"examples", "example", "keywords", "text"}, Optional: true},
+		{Names: []string{"parent_id", "parent", "parent_category", "parent_name"}, Optional: true},
+		{Names: append(tier(2), "subcategory"), Optional: true},
+	}
+	for n := 3; n <= maxTiers+1; n++ { // one too many, so that it is refused and not dropped
+		columns = append(columns, table.Column{Names: tier(n), Optional: true})
+	}
+	arrows := strings.NewReplacer("->", ">", ">>", ">", "→", ">", "»", ">", " › ", ">")
+	for row, err := range table.Read(bytes.NewReader(data), columns...) {
+		if bad, ok := errors.AsType[*table.RowError](err); ok {
+			reject(bad.Line, bad.Err)
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		if len(rows) > maxRows {
+			return nil, errTooLarge
+		}
+		cell := row.Values
+		if len(cell[0]) >= 3 && strings.Trim(cell[0], "-:") == "" { // the rule below a Markdown table's header
+			continue
+		}
+		tiers := append(strings.Split(arrows.Replace(cell[0]), ">"), cell[5:]...)
+		for len(tiers) > 0 && strings.TrimSpace(tiers[len(tiers)-1]) == "" {
+			tiers = tiers[:len(tiers)-1]
+		}
+		if len(tiers) == 1 && strings.HasPrefix(tiers[0], "/") { // elsewhere a slash is part of a name, as in News/Media
+			tiers = strings.Split(strings.Trim(tiers[0], "/"), "/")
+		}
+		examples := strings.FieldsFunc(cell[3], func(r rune) bool { return r == '|' || r == '\n' })
+		rows = append(rows, tableRow{category{cell[1], tiers, treematch.Notes{Description: cell[2], Examples: examples}}, row.Line, cell[4]})
+	}
+	return rows, nil
+}
+
+// splitLines deals with a file that has no known header, whose lines are read
+// whole, if every one of them holds more than a path.
+func splitLines(rows []tableRow) error {
+	all := func(pattern *regexp.Regexp) bool {
+		return len(rows) > 1 && !slices.ContainsFunc(rows, func(r tableRow) bool {
+			return r.id != "" || r.Description != "" || !pattern.MatchString(strings.Join(r.tiers, ">"))
+		})
+	}
+	if all(regexp.MustCompile(`[,;]\S|\t`)) {
+		return errors.New(`it has several columns, and no header that names one "path": begin it with a line such as path,description,examples`)
+	}
+	if all(regexp.MustCompile(`^\d+ - [^>]`)) { // as Google writes its tree
+		for i := range rows {
+			rows[i].id, rows[i].tiers[0], _ = strings.Cut(rows[i].tiers[0], " - ")
+		}
+	}
+	return nil
+}
+
+// byReference finds rows by id, or else by name, in lower case. A name that is under two parents maps to nil.
+func byReference(rows []tableRow) map[string]*tableRow {
+	found := map[string]*tableRow{}
+	for i, row := range rows {
+		name := strings.ToLower(strings.Join(row.tiers, ""))
+		if other, twice := found[name]; !twice {
+			found[name] = &rows[i]
+		} else if other != nil && other.parent != row.parent {
+			found[name] = nil
+		}
+	}
+	for i, row := range rows {
+		if row.id != "" {
+			found[strings.ToLower(row.id)] = &rows[i]
+		}
+	}
+	return found
+}
+
+// pathThrough follows the column of parents. A parent with no row is a name in a file without ids.
+func (r *tableRow) pathThrough(rows map[string]*tableRow) ([]string, error) {
+	tiers := r.tiers
+	for len(tiers) <= maxTiers {
+		key := strings.ToLower(r.parent)
+		above, known := rows[key]
+		switch {
+		case key == "" || above == r || (!known && slices.Contains([]string{"0", "-1", "-", "null", "none"}, key)):
+			return tiers, nil
+		case !known && r.id == "":
+			return append([]string{r.parent}, tiers...), nil
+		case above == nil:
+			return nil, fmt.Errorf("the parent %.40q is not the id or name of one row", r.parent)
+		}
+		tiers, r = slices.Concat(above.tiers, tiers), above
+		if len(above.tiers) == 0 {
+			return nil, errors.New("a parent has no name")
+		}
+	}
+	return nil, fmt.Errorf("its parents form a circle, or there are over %d tiers", maxTiers)
+}
