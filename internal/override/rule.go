@@ -63,9 +63,9 @@ func (d Draft) rule(account string) (r Rule, err error) {
 	if r, err = place(account, d.Pattern, d.Scope); err != nil {
 		return r, err
 	}
-	r.Note, r.Created = strings.TrimSpace(d.Note), time.Now().UTC()
+	r.Note, r.Created = strings.Join(strings.Fields(d.Note), " "), time.Now().UTC()
 	if utf8.RuneCountInString(r.Note) > maxNoteRunes || !utf8.ValidString(r.Note) || strings.ContainsFunc(r.Note, unicode.IsControl) {
-		return r, fmt.Errorf("a note is one line of at most %d characters", maxNoteRunes)
+		return r, fmt.Errorf("a note is text of at most %d characters", maxNoteRunes)
 	}
 	if r.IAB, err = findAll(taxonomy.IABv3(), d.IAB); err != nil {
 		return r, fmt.Errorf("IAB v3: %w", err)

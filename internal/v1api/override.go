@@ -91,7 +91,7 @@ func (h overrideAPI) put(ctx context.Context, c *wire.Call, owner string) (any, 
 }
 
 func (h overrideAPI) upload(ctx context.Context, c *wire.Call, owner string) (any, error) {
-	body, err := readBody(c.Request.Body)
+	body, err := readUpload(c)
 	if err != nil {
 		return nil, err
 	}

@@ -3,10 +3,13 @@ package v1api
 import (
 	"bytes"
 	"context"
+	"errors"
+	"net/http"
 	"strings"
 
 	"sitelens/internal/account"
 	"sitelens/internal/catalog"
+	"sitelens/internal/lookup"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/wire"
 )
@@ -31,7 +34,9 @@ func (h taxonomyAPI) list(ctx context.Context, _ *wire.Call, owner string) (any,
 func (h taxonomyAPI) show(ctx context.Context, c *wire.Call, owner string) (any, error) {
 	name := strings.ToLower(pathID(c))
 	tree, err := h.taxonomies.Tree(ctx, owner, name)
-	if err != nil {
+	if absent, ok := errors.AsType[*lookup.Failure](err); ok {
+		return nil, &wire.Problem{Status: http.StatusNotFound, Code: wire.NotFound, Message: absent.Message}
+	} else if err != nil {
 		return nil, err
 	}
 	return struct {
@@ -41,7 +46,7 @@ func (h taxonomyAPI) show(ctx context.Context, c *wire.Call, owner string) (any,
 }
 
 func (h taxonomyAPI) put(ctx context.Context, c *wire.Call, owner string) (any, error) {
-	body, err := readBody(c.Request.Body)
+	body, err := readUpload(c)
 	if err != nil {
 		return nil, err
 	}
