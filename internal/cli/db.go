@@ -15,7 +15,6 @@ import (
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/offline"
-	"sitelens/internal/override"
 	"sitelens/internal/sharedhost"
 	"sitelens/internal/weburl"
 	"sitelens/internal/wire"
@@ -60,24 +59,40 @@ func (a *app) databaseRoutes(s *site) (err error) {
 	if subscriptions.Store, err = a.store(); err != nil {
 		return err
 	}
-	if subscriptions.Live, err = a.domainDatabase(); err != nil {
-		return err
-	}
-	subscriptions.Overrides, err = a.overrides()
+	subscriptions.Parts, err = a.databaseParts()
 	s.v1.AddLists(subscriptions)
 	return err
 }
 
-func (a *app) databaseView(ctx context.Context) (offline.View, error) {
-	var overrides *override.Service
-	live, err := a.domainDatabase()
-	if err == nil && a.hasStore() {
-		overrides, err = a.overrides()
+func (a *app) databaseParts() (p offline.Parts, err error) {
+	if p.Live, err = a.domainDatabase(); err != nil {
+		return p, err
 	}
+	checker, err := a.checker()
+	if p.Threats = checker.Lists; err == nil && a.hasStore() {
+		p.Overrides, err = a.overrides()
+	}
+	return p, err
+}
+
+func (a *app) databaseView(ctx context.Context) (offline.View, error) {
+	parts, err := a.databaseParts()
 	if err != nil {
 		return offline.View{}, err
 	}
-	return offline.CurrentView(ctx, live, overrides)
+	return parts.Current(ctx)
+}
+
+// databasePeers gives the offline database's part in similar domains.
+func (a *app) databasePeers() (func(path string) []string, error) {
+	parts, err := a.databaseParts()
+	return func(path string) []string {
+		view, err := parts.Current(context.Background())
+		if err != nil {
+			return nil // categorization reports a database that does not open
+		}
+		return view.Peers(path)
+	}, err
 }
 
 func (a *app) dbCommand() *cobra.Command {

@@ -124,7 +124,11 @@ func (a *app) dbBuildCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.writeDatabase(ctx, c.replace, func(w *domaindb.Writer) (int, error) { return offline.AddStored(ctx, db, w) })
+		checker, err := a.checker()
+		if err != nil {
+			return err
+		}
+		return a.writeDatabase(ctx, c.replace, func(w *domaindb.Writer) (int, error) { return offline.AddStored(ctx, db, checker, w) })
 	}
 	return cmd
 }

@@ -3,6 +3,7 @@ package offline
 import (
 	"bufio"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"iter"
@@ -54,12 +55,29 @@ func (v View) Export(format string, filtering, iab []string) (Export, error) {
 	case err == nil && isList && selection.everything():
 		err = lookup.Invalid("a block list needs at least one category")
 	}
+	if format != CSV && !slices.Contains(selection.filtering, taxonomy.Phishing) {
+		v.threats = nil // they would cost a search for each domain, and add none
+	}
 	return Export{v, format, selection}, err
 }
 
-// Revision is when the database or the overrides last changed, in Unix milliseconds.
+// Revision grows with each change to what the export is made from. It is in Unix milliseconds.
 func (e Export) Revision() int64 {
-	return max(e.view.DB.Built().UnixMilli(), e.view.Overrides.Revision)
+	revision := max(e.view.DB.Built().UnixMilli(), e.view.Overrides.Revision)
+	for _, list := range e.view.threats {
+		revision = max(revision, list.Checked.UnixMilli())
+	}
+	return revision
+}
+
+// Tag is an HTTP entity tag for the export.
+func (e Export) Tag() string {
+	sum := sha256.New()
+	fmt.Fprintln(sum, e.view.DB.Built().UnixNano(), e.view.Overrides.Revision)
+	for _, list := range e.view.threats {
+		fmt.Fprintln(sum, list.Source, list.Version)
+	}
+	return fmt.Sprintf(`"%x"`, sum.Sum(nil)[:16])
 }
 
 func (e Export) records() iter.Seq2[domaindb.Record, error] {

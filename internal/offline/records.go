@@ -12,6 +12,7 @@ import (
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/persona"
+	"sitelens/internal/safety"
 	"sitelens/internal/store"
 	"sitelens/internal/taxonomy"
 )
@@ -41,25 +42,33 @@ func labels(categories []classify.Category) (kept []domaindb.Label) {
 }
 
 // AddStored adds the public home pages among a store's cached results, and counts them.
-func AddStored(ctx context.Context, db *store.DB, w *domaindb.Writer) (added int, err error) {
-	for after := []byte(nil); ; {
-		results, err := db.ResultsAfter(ctx, lookup.CategoriesKind, after, 1000)
-		if err != nil || len(results) == 0 {
+// A cached category says nothing of threats, so checker adds those: a record is served with no fetch that could find them again.
+func AddStored(ctx context.Context, db *store.DB, checker *safety.Checker, w *domaindb.Writer) (added int, err error) {
+	threats, err := checker.StoredThreats(ctx, db)
+	if err != nil {
+		return 0, err
+	}
+	for result, err := range db.Results(ctx, lookup.CategoriesKind) {
+		if err != nil {
 			return added, err
 		}
-		for _, result := range results {
-			var r lookup.Reading
-			if after = result.Key; json.Unmarshal(result.Value, &r) != nil || !r.Home {
-				continue
-			}
-			if name, notPublic := domaindb.Name(r.Domain); notPublic == nil {
-				if err := w.Add(domaindb.Record{Domain: name, Profile: ProfileOf(r)}); err != nil {
-					return added, err
-				}
-				added++
-			}
+		var r lookup.Reading
+		if json.Unmarshal(result.Value, &r) != nil || !r.Home {
+			continue
 		}
+		name, notPublic := domaindb.Name(r.Domain)
+		if notPublic != nil {
+			continue
+		}
+		if danger, ok := threats[name]; ok {
+			r.Filtering = safety.PutFirst(danger, r.Filtering)
+		}
+		if err := w.Add(domaindb.Record{Domain: name, Profile: ProfileOf(r)}); err != nil {
+			return added, err
+		}
+		added++
 	}
+	return added, nil
 }
 
 // Layer answers for a home page from the database, without a fetch. If the file

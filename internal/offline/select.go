@@ -9,19 +9,21 @@ import (
 	"sitelens/internal/lookup"
 	"sitelens/internal/override"
 	"sitelens/internal/taxonomy"
+	"sitelens/internal/threatlist"
 	"sitelens/internal/weburl"
 )
 
-// View is the database as the install's overrides correct it.
+// View is the database as the install's overrides and threat lists correct it.
 type View struct {
 	DB        *domaindb.DB
 	Overrides *override.Set
+	threats   []threatlist.Installed
 }
 
 // Lookup finds a normalized host. It does not look at the records of the domains above it.
 func (v View) Lookup(host string) (domaindb.Record, bool, error) {
 	r, found, err := v.DB.Lookup(host)
-	if err != nil || (!found && len(v.Overrides.Covering(host, "/")) == 0) {
+	if err != nil || (!found && len(v.Overrides.Covering(host, "/")) == 0 && !v.listed(host)) {
 		return r, false, err
 	}
 	if !found {
@@ -30,7 +32,28 @@ func (v View) Lookup(host string) (domaindb.Record, bool, error) {
 	return v.corrected(r), true, nil
 }
 
+// Peers returns the leading domains of an IAB v3 path, without those that are
+// dangerous or that an override moved elsewhere.
+func (v View) Peers(path string) []string {
+	return slices.DeleteFunc(v.DB.Leaders(path), func(domain string) bool {
+		r, found, _ := v.Lookup(domain)
+		return !found || isThreat(r) || !Selection{v3: []string{path}}.takes(r)
+	})
+}
+
+func (v View) listed(host string) bool {
+	return slices.ContainsFunc(v.threats, func(list threatlist.Installed) bool {
+		_, found := list.Value.Find(threatlist.Place{Host: host})
+		return found
+	})
+}
+
 func (v View) corrected(r domaindb.Record) domaindb.Record {
+	if !isThreat(r) && v.listed(r.Domain) {
+		p := *r.Profile
+		p.Filtering = append([]domaindb.Label{{Name: taxonomy.Phishing}}, p.Filtering...)
+		r.Profile = &p
+	}
 	for _, rule := range slices.Backward(v.Overrides.Covering(r.Domain, "/")) {
 		p := *r.Profile
 		if len(rule.IAB) > 0 {

@@ -9,6 +9,7 @@ import (
 	"sitelens/internal/domaindb"
 	"sitelens/internal/override"
 	"sitelens/internal/store"
+	"sitelens/internal/threatlist"
 )
 
 var (
@@ -18,22 +19,31 @@ var (
 	ErrBadToken = errors.New("the token is missing, unknown or revoked")
 )
 
-// CurrentView returns the database with the install's overrides. overrides may be nil.
-func CurrentView(ctx context.Context, live *domaindb.Live, overrides *override.Service) (v View, err error) {
-	if v.DB, err = live.Current(); err == nil && v.DB == nil {
+// Parts are what a View is made from. Overrides may be nil.
+type Parts struct {
+	Live      *domaindb.Live
+	Overrides *override.Service
+	Threats   *threatlist.Set
+}
+
+// Current returns the database as it stands now.
+func (p Parts) Current(ctx context.Context) (v View, err error) {
+	if v.DB, err = p.Live.Current(); err == nil && v.DB == nil {
 		err = ErrNoDatabase
 	}
-	if v.Overrides = new(override.Set); err == nil && overrides != nil {
-		v.Overrides, err = overrides.Rules(ctx, override.Everyone)
+	if v.Overrides = new(override.Set); err == nil && p.Overrides != nil {
+		v.Overrides, err = p.Overrides.Rules(ctx, override.Everyone)
+	}
+	if err == nil {
+		v.threats, err = p.Threats.Installed(ctx)
 	}
 	return v, err
 }
 
 // Subscriptions gives the database to resolvers that hold a token.
 type Subscriptions struct {
-	Store     *store.DB
-	Live      *domaindb.Live
-	Overrides *override.Service
+	Store *store.DB
+	Parts Parts
 }
 
 // NewToken makes a token that is stored only as a hash. It gives store.ErrExists for a name in use.
@@ -56,5 +66,5 @@ func (s Subscriptions) View(ctx context.Context, token string) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return CurrentView(ctx, s.Live, s.Overrides)
+	return s.Parts.Current(ctx)
 }

@@ -3,7 +3,6 @@ package safety
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
@@ -38,30 +37,44 @@ func (c *Checker) Layer(ctx context.Context, v *lookup.Visit, next func() (looku
 			return result, err
 		}
 	}
-	report, err := c.weigh(ctx, v, seen)
+	report, err := c.weigh(ctx, v.Target.URL, seen)
 	if err != nil {
 		return result, err
 	}
 	if len(report.Findings) == 0 {
 		return result, nextErr
 	}
-	listed := report.Findings[0].Kind == threat.Listed
 	if failed {
 		result = lookup.Result{Source: lookup.SourcePage}
-		if listed {
+		if report.listed() {
 			result.Source = lookup.SourceList
 		}
 	}
-	others := slices.DeleteFunc(result.Filtering, func(c classify.Category) bool { return c.Path == taxonomy.Phishing })
-	result.Filtering = append([]classify.Category{category(report, listed, v.Explain)}, others[:min(len(others), maxCategories-1)]...)
+	result.Filtering = PutFirst(category(report, v.Explain), result.Filtering)
 	result.Thin = false // or the root domain's categories would take this one's place
 	return result, nil
 }
 
-func category(report Report, listed, explain bool) classify.Category {
+// PutFirst puts a threat before the other filtering categories. None of them
+// stays surer than it, since clients rely on the order or take the highest.
+func PutFirst(danger classify.Category, others []classify.Category) []classify.Category {
+	all := []classify.Category{danger}
+	for _, c := range others {
+		if c.Path != danger.Path && len(all) < maxCategories {
+			c.Confidence = min(c.Confidence, danger.Confidence)
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// listed is for a report with findings, among which list hits come first.
+func (r *Report) listed() bool { return r.Findings[0].Kind == threat.Listed }
+
+func category(report Report, explain bool) classify.Category {
 	node, _ := taxonomy.Filtering().ByPath(taxonomy.Phishing)
 	c := classify.Category{Node: node, Confidence: evidenceConfidence}
-	if listed {
+	if report.listed() {
 		c.Confidence = listedConfidence
 	}
 	if explain {

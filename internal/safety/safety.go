@@ -22,6 +22,8 @@ type Checker struct {
 // sighting is what one fetch showed. It is cached, and the lists are searched
 // anew each time, so that a new entry counts at once.
 type sighting struct {
+	// Home is the host, if the page asked about is its home page.
+	Home string `json:"home,omitempty"`
 	// Chain holds the addresses that the one asked about led to.
 	Chain    []threatlist.Place `json:"chain,omitempty"`
 	Findings []threat.Finding   `json:"findings,omitempty"`
@@ -38,7 +40,7 @@ func (c *Checker) Check(ctx context.Context, v *lookup.Visit) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report, err := c.weigh(ctx, v, seen)
+	report, err := c.weigh(ctx, v.Target.URL, seen)
 	if v.Target.URL != nil && !slices.ContainsFunc(report.Findings, isAboutHost) {
 		if found, ok := threat.InAddress(v.Target.URL); ok {
 			report.Findings = append(report.Findings, Finding{Finding: found})
@@ -74,6 +76,9 @@ func sightingOf(v *lookup.Visit, doc *lookup.Document) sighting {
 	seen := sighting{Findings: threat.InPage(doc.Page)}
 	if doc.Response != nil {
 		seen.follow(v, doc.Response.Hops)
+		if v.Target.IsHome() && v.Target.Port() == "" {
+			seen.Home = v.Target.Hostname()
+		}
 	}
 	return seen
 }
@@ -93,12 +98,12 @@ func (s *sighting) reach(v *lookup.Visit, u *url.URL) {
 	}
 }
 
-// weigh gathers the certain evidence: list hits first, then hosts, then the page.
-func (c *Checker) weigh(ctx context.Context, v *lookup.Visit, seen sighting) (Report, error) {
+// weigh gathers the certain evidence: list hits first, then hosts, then the page. target may be nil.
+func (c *Checker) weigh(ctx context.Context, target *url.URL, seen sighting) (Report, error) {
 	report := Report{Findings: []Finding{}, Lists: []List{}}
 	var places []threatlist.Place
-	if v.Target.URL != nil {
-		places = append([]threatlist.Place{threatlist.PlaceOf(v.Target.URL)}, seen.Chain...)
+	if target != nil {
+		places = append([]threatlist.Place{threatlist.PlaceOf(target)}, seen.Chain...)
 		lists, err := c.Lists.Installed(ctx)
 		if err != nil {
 			return report, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"time"
 )
@@ -34,6 +35,26 @@ func (q Queries) CachedResult(ctx context.Context, key []byte) (value []byte, st
 func (q Queries) ResultsAfter(ctx context.Context, kind string, key []byte, limit int) ([]Result, error) {
 	return queryAll(ctx, q, resultFields, selectResults+`WHERE key > $1 AND kind = $2 ORDER BY key LIMIT $3`,
 		append([]byte{}, key...), kind, limit)
+}
+
+// Results yields every result of one kind, a page at a time, so that no query stays open.
+func (q Queries) Results(ctx context.Context, kind string) iter.Seq2[Result, error] {
+	return func(yield func(Result, error) bool) {
+		for after := []byte(nil); ; {
+			page, err := q.ResultsAfter(ctx, kind, after, 1000)
+			if err != nil {
+				yield(Result{}, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, r := range page {
+				if after = r.Key; !yield(r, nil) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // CacheResult saves a result in place of any under its key. It does not wait

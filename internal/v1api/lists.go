@@ -3,7 +3,6 @@ package v1api
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -54,5 +53,5 @@ func requestedList(r *http.Request, subscriptions offline.Subscriptions) (export
 	}
 	filtering := strings.FieldsFunc(strings.Join(query["category"], ","), func(r rune) bool { return r == ',' })
 	export, err = view.Export(r.PathValue("format"), filtering, query["iab"])
-	return export, fmt.Sprintf(`"%x-%x"`, view.DB.Built().UnixNano(), view.Overrides.Revision), err
+	return export, export.Tag(), err
 }
