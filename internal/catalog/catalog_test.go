@@ -197,6 +197,7 @@ func TestNoTierOrParentIsLost(t *testing.T) {
 		"id,parent_id,name\n3,1,Other\n1,0,Orders\n4,,Account\n5,4,Other\n": "1\tOrders\t\n3\tOrders > Other\t\n4\tAccount\t\n5\tAccount > Other\t\n",
 		"tier1,tier2,tier3,tier4,tier5,tier6\na,b,c,d,e,f\n":                "\ta > b > c > d > e > f\t\n",
 		"1 - Pets\n2 - Pets > Cats\n":                                       "1\tPets\t\n2\tPets > Cats\t\n",
+		"gid://s/p : Pets\ngid://s/c : Pets > Cats\n":                       "gid://s/c\tPets > Cats\t\n",
 		"News/Media\nFood, Drink\n":                                         "\tNews/Media\t\n\tFood, Drink\t\n",
 		"desk,about\nBilling,money\nTech,bugs\n":                            "several columns",
 		"id,parent_id,name\n1,,Pets\n2,7,Cats\n":                            `line 3: the parent "7"`,

@@ -101,9 +101,12 @@ func splitLines(rows []tableRow) error {
 	if all(regexp.MustCompile(`[,;]\S|\t`)) {
 		return errors.New(`it has several columns, and no header that names one "path": begin it with a line such as path,description,examples`)
 	}
-	if all(regexp.MustCompile(`^\d+ - [^>]`)) { // as Google writes its tree
-		for i := range rows {
-			rows[i].id, rows[i].tiers[0], _ = strings.Cut(rows[i].tiers[0], " - ")
+	// Google and Shopify write an id before each path.
+	for separator, id := range map[string]string{" - ": `^\d+`, " : ": `^\w+://[^\s>]+`} {
+		if all(regexp.MustCompile(id + separator)) {
+			for i := range rows {
+				rows[i].id, rows[i].tiers[0], _ = strings.Cut(rows[i].tiers[0], separator)
+			}
 		}
 	}
 	return nil

@@ -222,7 +222,7 @@ func (a *app) dbExportCommand() *cobra.Command {
   sitelens db export --format rpz --category adult,gambling --output block.rpz`,
 	}
 	format := cmd.Flags().StringP("format", "f", offline.CSV, "csv, hosts, adguard, rpz or squid")
-	filtering := cmd.Flags().StringSlice("category", nil, "web-filtering `categories` to take, by name or id")
+	filtering := cmd.Flags().StringSlice("category", nil, "web-filtering `categories` to take, by name or id, such as adult or phishing-suspicious")
 	iab := cmd.Flags().StringArray("iab", nil, "IAB v3 `category` to take, with those below it; can be repeated")
 	path := cmd.Flags().StringP("output", "o", "", "`file` to replace, whole or not at all, in place of standard output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
