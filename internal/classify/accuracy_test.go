@@ -69,7 +69,7 @@ func TestHeldOutTopicPassages(t *testing.T) {
 
 func TestHeldOutFilteringPassages(t *testing.T) {
 	model := load(t)
-	found := newTally(t, "filtering category in the first three", 0.97)
+	found := newTally(t, "filtering category in the first three", 0.98)
 	for _, row := range rows(t, "passages-filtering.tsv") {
 		if got := text(t, model, row[1]).Filtering; !found.add(inFirstThree(got, row[0])) {
 			t.Logf("%s: got %v", row[0], got)
@@ -101,7 +101,7 @@ func TestEveryCategoryCanBeReturned(t *testing.T) {
 
 func TestAdultPages(t *testing.T) {
 	examples, model := testenv.Dataset[testenv.Example](t, "weborganizer", "dev"), load(t)
-	caught, spared := newTally(t, "Adult first on adult rows", 0.8), newTally(t, "not first on other rows", 0.99)
+	caught, spared := newTally(t, "Adult first on adult rows", 0.85), newTally(t, "not first on other rows", 0.99)
 	for _, row := range examples {
 		if inReportHalf := crc32.ChecksumIEEE([]byte(row.Text))%2 == 1; !inReportHalf {
 			continue

@@ -13,6 +13,8 @@ const (
 	// After the first, a category is listed only from this chance up.
 	leastTopicChance  = 0.015
 	leastFilterChance = 0.2
+	// A child needs this share of the chance that the topic is its parent and nothing narrower.
+	ownShare = 0.3
 )
 
 // view lays the model's topics over one IAB version.
@@ -51,7 +53,7 @@ func (v view) pool(topics, chances []float32) {
 }
 
 // topics picks categories one at a time: it follows the likeliest branch for as long as a child keeps
-// enough of its parent's chance and beats the parent itself, then takes what it picked out of the tree.
+// enough of its parent's chance, then takes what it picked out of the tree.
 func (r *reading) topics(v view, opts Options) []Category {
 	chances := r.scratch[:len(v.tree.Nodes())]
 	v.pool(r.chances, chances)
@@ -65,6 +67,9 @@ func (r *reading) topics(v view, opts Options) []Category {
 		chance := chances[node]
 		if !slices.Contains(ancestors, node) && (chance >= leastTopicChance || len(categories) == 0) {
 			category := Category{Node: v.tree.Nodes()[node], Confidence: r.confidence(chance)}
+			if len(categories) > 0 { // The best branch stays first, though its deep answer is less sure than a broad one.
+				category.Confidence = min(category.Confidence, categories[0].Confidence)
+			}
 			if opts.Explain {
 				category.Phrases = r.phrases(r.likeliestTopic(v, category.Node))
 			}
@@ -84,7 +89,7 @@ func (v view) descend(chances []float32, keep float32, passThrough []int) int {
 	for {
 		best := node
 		if node != taxonomy.Root && needed > 0 {
-			needed = max(needed, v.own(chances, node))
+			needed = max(needed, ownShare*v.own(chances, node))
 		}
 		for _, child := range v.tree.Children(node) {
 			if chances[child] > needed {

@@ -59,17 +59,17 @@ class Settings:
     """What the Go code reads."""
 
     # A topic's score is its centroid's cosine and its terms' evidence, times these.
-    topic_centroid: float = 26
+    topic_centroid: float = 22
     topic_evidence: float = 8
     # A branch's score is the network's, plus its topics' scores and its own evidence, times these.
-    branch_topics: float = 0.2
+    branch_topics: float = 0.12
     branch_evidence: float = 8
     filter_centroid: float = 10
     filter_evidence: float = 1.7
     filter_subject: float = 1.5  # what a sure topic adds to the filtering category of its subject
     other_subject: float = 5  # what any sure topic takes from the HARMS that are not its subject
     discussion: float = 5  # what a sure topic of DISCUSSIONS takes from each of HARMS
-    adult_evidence: float = 10  # a few explicit words make a page adult, whatever else it is about
+    adult_evidence: float = 13  # a few explicit words make a page adult, whatever else it is about
 
     # Real pages are less clear-cut than the catalog. These make confidence match accuracy on them: scores are divided
     # by a temperature, and a pooled chance p is reported as ceiling * sigmoid(slope * logit(p) + shift).
@@ -79,6 +79,6 @@ class Settings:
     slope: float = 0.5
     shift: float = -0.45
 
-    descend: float = 0.15  # the share of its parent's chance that a child needs to be named instead
+    descend: float = 0.1  # the share of its parent's chance that a child needs to be named instead
     lead_tokens: int = 16  # the start of a text is usually its title
     lead_weight: float = 3
