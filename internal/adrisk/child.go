@@ -44,13 +44,19 @@ func childDirected(p *page.Page) (float64, []string) {
 	}
 	lead, all := coppaPhrases().Find(p.Title, p.Description), coppaPhrases().Find(p.Title, p.Description, opening)
 	ages := childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10))
-	if !all.Has("shoppers") { // a shop states the ages that a toy suits
-		weigh("stated_ages", ages, 0, 1)
+	body := coppaPhrases().Find(opening)
+	if body.Has("parents_voice") && !all.Has("speaks_to_child") {
+		// The ages and games that one parent recommends to another are not the reader's own.
+		weigh("written_by_a_parent", body.Phrases("parents_voice"), 0, -1.5)
+	} else {
+		if !all.Has("shoppers") { // a shop states the ages that a toy suits
+			weigh("stated_ages", ages, 0, 1)
+		}
+		weigh("stated_audience", lead.Phrases("for_children"), 0, 0.5)
+		weigh("speaks_to_the_child", all.Phrases("speaks_to_child"), 0, 1)
+		weigh("children's_activities", all.Phrases("activities"), 1, 0.7)
 	}
-	weigh("stated_audience", lead.Phrases("for_children"), 0, 0.5)
-	weigh("speaks_to_the_child", all.Phrases("speaks_to_child"), 0, 1)
-	weigh("children's_activities", all.Phrases("activities"), 1, 0.7)
-	if body := coppaPhrases().Find(opening); body.Has("for_adults") {
+	if body.Has("for_adults") {
 		// A description alone does not count: children's sites write theirs for the parent who searches.
 		weigh("written_for_adults", all.Phrases("for_adults"), 0, -1.3)
 	}

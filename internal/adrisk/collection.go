@@ -1,6 +1,7 @@
 package adrisk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (c *collection) noteField(f page.Field) {
 	case kind == "" || kind == "search" || kind == "email" && words.Has("parental_consent"):
 	case c.asks[kind] == "":
 		if shown == "" {
-			shown = strings.TrimSpace(f.Name + " " + f.Type)
+			shown = cmp.Or(f.Name, f.Type)
 		}
 		c.asks[kind] = "the field " + phrase.Quote([]string{phrase.Clip(shown, 60)})
 	}

@@ -21,6 +21,7 @@ func TestChildrensGame(t *testing.T) {
 	for name, c := range map[string]struct{ extra, levels string }{
 		"alone":                   {"", "LOW"},
 		"with site analytics":     {`<script src="https://www.google-analytics.com/analytics.js"></script>`, "LOW"},
+		"made by a parent":        {`<p>Hey kids! I made this with my kids.</p>`, "LOW"},
 		"with a search box":       {`<form><input name="q" placeholder="Search by name"></form>`, "LOW"},
 		"with a stock sentence":   {`<footer>This site is not intended for children under 13.</footer>`, "LOW"},
 		"with a form and pixels":  {signUp + adPixels, "HIGH CRITICAL"},
@@ -40,6 +41,8 @@ func TestPagesAboutChildrenAreNotForThem(t *testing.T) {
 			Book an appointment for your child.</p>`,
 		`<title>Ten rainy-day games my kids love | Crumbs and Crayons</title><p>Motherhood is mostly snacks. My daughter is four and my son is six, and these are
 			the crafts and games that buy me a hot coffee. Try them with your kids this weekend.</p>`,
+		`<title>Easy crafts for kids</title><p>As a dad I like anything that takes ten minutes. These coloring pages and games for kids suit ages 3-6, and my twins adore them.</p>`,
+		`<title>Bastelideen für Kinder</title><p>Als Mama kenne ich lange Regentage. Diese Ausmalbilder und Kinderspiele für 3 bis 6 Jahre lieben meine Kinder.</p>`,
 		`<title>Checkout | Happy Hippo Toys</title><h1>Order summary</h1><p>Rainbow unicorn plush, ages 3-6, $19. Dinosaur puzzle for kids, $9.</p>
 			<h2>Shipping address</h2><p>Free shipping over $35.</p>`,
 		`<title>Fluffy Bunny Slots - play fun games</title><p>Spin with cute cartoon bunnies at our online casino. Win real money and 50 free spins.</p>`,
