@@ -124,6 +124,8 @@ func TestSegment(t *testing.T) {
 		{"a product finer than its topic", "Home & Garden", `<title>Corner sofa in linen</title>` + shop, "PI.furniture.sofas", ""},
 		{"a shop for both", "Style & Fashion", `<title>Men's and women's shoes</title>` + shop, "balanced PI.clothing_accessories.footwear", "strongly_male leans_female"},
 		{"stated readers", "Travel > Travel Type > Cruises", `<title>Cruises for seniors</title>`, "65_74 retiree retired", "25_34"},
+		{"a paywall", "Sports", `<script type="application/ld+json">{"@type":"WebPage","isPartOf":{"@type":["CreativeWork","Product"],"name":"Digital access"}}</script><p>The derby ended level.</p>`,
+			"INT.sports", "PI.sporting_goods.athletics_equipment product_page"},
 		{"a recipe", "Food & Drink > Cooking", `<script type="application/ld+json">{"@type":"Recipe"}</script><p>Buy now: a pan.</p>`, "recipe INT.food_drink.cooking", "PI.consumer_packaged_goods.edible"},
 	} {
 		labels := segment(t, c.topic, c.html).Labels

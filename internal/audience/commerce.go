@@ -2,6 +2,7 @@ package audience
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -36,12 +37,15 @@ func readCommerce(p *page.Page, text string) commerce {
 		}
 	}
 	return commerce{
-		product: strings.HasPrefix(p.MetaContent("og:type"), "product") || len(p.FindItems("Product", "ProductGroup", "Vehicle", "Car")) > 0,
+		product: strings.HasPrefix(p.MetaContent("og:type"), "product") || slices.ContainsFunc(p.FindItems("Product", "ProductGroup", "Vehicle", "Car"), isForSale),
 		title:   commercePhrases().Find(p.Title),
 		body:    commercePhrases().Find(texts...),
 		prices:  countPrices(text),
 	}
 }
+
+// isForSale leaves out the "product" that marks an article as part of a subscription.
+func isForSale(item page.Item) bool { return !slices.Contains(item.Types(), "CreativeWork") }
 
 // countPrices counts currency signs beside a number. Sums such as "$3 million" are news, not prices.
 func countPrices(text string) int {

@@ -43,8 +43,10 @@ func contentTypeOf(p *page.Page, trade commerce) (code, reason string) {
 		return "home_page", "it is the root page of its host"
 	}
 	for _, kind := range pageKinds() {
-		if items := p.FindItems(strings.Fields(kind.types)...); len(items) > 0 {
-			return kind.code, "the markup declares " + strings.Join(items[0].Types(), ", ")
+		for _, item := range p.FindItems(strings.Fields(kind.types)...) {
+			if kind.code != "product_page" || isForSale(item) {
+				return kind.code, "the markup declares " + strings.Join(item.Types(), ", ")
+			}
 		}
 	}
 	for _, kind := range pageKinds() {

@@ -99,7 +99,13 @@ type Finding struct {
 // DemographicFindings returns the findings about who the readers are, at home and at work.
 func (r Result) DemographicFindings() []Finding {
 	about := []string{audienceType, interests, subInterests, intent, "content_type", "reading_level", "price_signals"}
-	return slices.DeleteFunc(slices.Clone(r.Evidence), func(f Finding) bool { return slices.Contains(about, f.Field) })
+	findings := slices.DeleteFunc(slices.Clone(r.Evidence), func(f Finding) bool { return slices.Contains(about, f.Field) })
+	// Out of their block, labels such as "IT" or "Manager" do not say what they are.
+	prefixes := map[string]string{"company_size_employees": "Company size: ", "seniority": "Seniority: ", "job_function": "Job function: ", industry: "Industry: ", "education_level": "Education: "}
+	for i, f := range findings {
+		findings[i].Label = prefixes[f.Field] + f.Label
+	}
+	return findings
 }
 
 // Legacy returns the same findings with labels in place of codes.

@@ -70,9 +70,9 @@ func (b *ballot) voteTopic(c classify.Category) {
 		codes[audienceType] = []string{"b2c"}
 	}
 	for field, list := range codes {
-		weight, reason := c.Confidence, "the page is about "+c.Path
+		weight, reason := c.Confidence, "the page is about "+c.Name()
 		if !slices.Contains([]string{interests, intent, industry, audienceType}, field) {
-			weight, reason = weight*stereotypeWeight, "estimated from the topic "+c.Path
+			weight, reason = weight*stereotypeWeight, "estimated from the topic "+c.Name()
 		}
 		for _, code := range list {
 			b.vote(code, weight, reason)
