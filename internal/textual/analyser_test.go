@@ -82,6 +82,22 @@ func TestEachEntityHasItsOwnSentiment(t *testing.T) {
 	}
 }
 
+func TestAContrastSplitsTheSentiment(t *testing.T) {
+	got := map[string]Label{}
+	for _, e := range load(t).Analyse(page.FromText(nil, "I love the wonderful people at Starbucks, but Verizon was rude, awful and terrible.")).Entities {
+		got[e.Name] = e.Sentiment
+	}
+	if want := (map[string]Label{"Starbucks": Positive, "Verizon": Negative}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestALoneWordIsNoEntity(t *testing.T) {
+	if got := load(t).Analyse(page.FromText(nil, "hello")).Entities; got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLabelsAreNoEntities(t *testing.T) {
 	markup := `<title>Home</title><h2>Meet Our Team</h2><button>Request A Demo</button><h3>Latest Insights</h3>
 <p>Please visit our Support Center or read the Getting Started Guide before you write to the Managing Director about it.</p>`

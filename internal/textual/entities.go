@@ -49,6 +49,9 @@ func (d *document) candidates(tagged []mention) []*candidate {
 		if m = m.tidied(); m.from == m.to || len(m.name()) > longestName || len(m.name()) < 2 || m.key() == "" {
 			continue
 		}
+		if w := m.words[m.from]; m.to-m.from == 1 && w.shape == lower && w.traits&caseMask != usuallyCapital && len(m.words) < 3 { // no context to go by
+			continue
+		}
 		overlaps := func(other mention) bool {
 			return other.sentence == m.sentence && other.from < m.to && m.from < other.to && (m.from > other.from || m.to < other.to)
 		}

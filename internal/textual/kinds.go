@@ -88,7 +88,7 @@ func (c *candidate) declaredType(chances [kinds]float32) EntityType {
 		return Person
 	}
 	for _, m := range c.mentions {
-		if slices.ContainsFunc(m.words[m.from:min(m.to+2, len(m.words))], word.isLegalForm) {
+		if slices.ContainsFunc(m.words[m.from:min(m.to+2, len(m.words))], word.isLegalForm) || m.to-m.from > 1 && m.has("firm") {
 			return Company
 		}
 	}

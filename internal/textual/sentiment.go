@@ -73,8 +73,9 @@ func (j *judge) sentence(s *sentence) (c chances) {
 
 // mention weighs the words by their nearness to the name, which itself does not count.
 func (j *judge) mention(m mention) (c chances) {
-	for at, scores := range j.wordScores(m.sentence) {
-		if distance := max(m.from-at, at-m.to+1); distance > 0 {
+	from, to := m.clause()
+	for at, scores := range j.wordScores(m.sentence)[from:to] {
+		if distance := max(m.from-from-at, from+at-m.to+1); distance > 0 {
 			for i := range c {
 				c[i] += scores[3+i] / (2 + float32(distance)/2)
 			}
@@ -82,6 +83,23 @@ func (j *judge) mention(m mention) (c chances) {
 	}
 	softmax(c[:])
 	return c
+}
+
+// clause returns the words on a name's side of a contrast such as "I love A, but B is awful". A "but" that
+// goes on about the same thing, as in "A is cheap but it breaks", has no other name after it.
+func (m mention) clause() (from, to int) {
+	to = len(m.words)
+	isName := func(w word) bool { return w.hasCapital() && w.text != "i" }
+	for at, w := range m.words {
+		switch {
+		case !among(w.text, "but whereas while aber pero mais"):
+		case at < m.from && slices.ContainsFunc(m.words[:at], isName):
+			from = at + 1
+		case at >= m.to && slices.ContainsFunc(m.words[at+1:min(at+4, to)], isName):
+			return from, at
+		}
+	}
+	return from, to
 }
 
 // toward returns the sentiment toward a name, and the mention that shows it best, or else fallback.
