@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"sitelens/internal/encoder"
 	"sitelens/internal/taxonomy"
+	"sitelens/internal/testenv"
 )
 
 func TestRowsAreDistinctAndValid(t *testing.T) {
@@ -50,4 +52,25 @@ func TestNamesFollowNoTemplate(t *testing.T) {
 			t.Errorf("%d of %d names end in %q, over 4%%", n, len(All()), word)
 		}
 	}
+}
+
+func TestNoTwoMeanTheSame(t *testing.T) {
+	const alike, same = 0.7, 0.85 // cosines of name and reason together
+	enc, err := encoder.Load()
+	testenv.Check(t, err)
+	all, near := All(), 0
+	vectors := make([]encoder.Vector, len(all))
+	for i, p := range all {
+		vectors[i] = enc.Embed(p.Name + " " + p.Reason)
+		for j := range i {
+			if cosine := vectors[i].Dot(&vectors[j]); cosine >= alike {
+				near++
+				t.Logf("%.2f %v %v", cosine, all[j], p)
+				if cosine >= same {
+					t.Errorf("%s repeats %s", p.Name, all[j].Name)
+				}
+			}
+		}
+	}
+	t.Logf("%d pairs reach %.1f", near, alike)
 }
