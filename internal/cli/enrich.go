@@ -163,7 +163,7 @@ func enrichmentFields(r enrichment.Result, t enrichment.Traffic) (fields []enric
 		addEach(column, len(list), func(i int) string { return list[i].Name })
 	}
 	known := func(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
-	c, text, stack, flags := r.Company, r.Text, r.Technologies.Technologies, enrichment.Flags(r.Categories)
+	c, text, stack, flags := r.Company, r.Text, wire.ProfileOf(r, t).Technologies, enrichment.Flags(r.Categories)
 	add("domain", r.Categories.Domain)
 	add("name", c.Name)
 	add("legal_name", c.LegalName)

@@ -18,6 +18,8 @@ func isCopyright(line string) bool {
 var (
 	noticeStart = pattern(`(?i)^.*?(?:(?:©|Ⓒ|\(c\)|copyright)[\s:]*)+(?:(?:19|20)\d\d(?:[-–]\d\d\b)?|present|by\b|[-–—,.|\s©]|copyright)*`)
 	noticeEnd   = pattern(`(?i)\s*(?:[|•·©]|\s[-–—/]\s|\b(?:19|20)\d\d\b|\b(?:all rights?|alle rechte|tous droits|todos os|todos los|tutti i|powered by|designed by|design by|website by|site by|theme|privacy|terms|and/or|or its|and its)\b).*$`)
+	// nonLatinName is a Japanese, Chinese, Korean or Russian name with its legal form, which may come first.
+	nonLatinName = pattern(`[\p{L}・]{2,30}(?:株式会社|有限会社|合同会社|有限责任公司|有限公司)|(?:株式会社|有限会社|合同会社|주식회사|\(주\)|㈜) ?[\p{L}・]{2,30}|(?:ООО|[ПЗО]?АО) [«"][^»"]{2,60}[»"]`)
 	// A credit names a photographer, a data supplier or the maker of the site's software.
 	credit = pattern(`(?i)\b(?:photo|foto|image|getty|shutterstock|openstreetmap|map data|reuters|associated press|factset|themes?\b|powered by|software|platform by|xenforo|vbulletin|phpbb|jelsoft|invision|simple machines)`)
 )
@@ -65,6 +67,9 @@ func (s sheet) legalName() string {
 		trusted = slices.Concat(s.body[:min(len(s.body), 8)], trusted)
 	}
 	for _, line := range trusted {
+		if name := nonLatinName().FindString(strings.ReplaceAll(line, "版权所有", " ")); name != "" {
+			return name
+		}
 		if names := legalNames(line); len(names) > 0 && strings.HasPrefix(line, names[0]) {
 			return names[0]
 		}

@@ -53,6 +53,13 @@ func TestRead(t *testing.T) {
 			<a href="https://www.linkedin.com/shareArticle">l</a><a href="https://x.com/someone/status/1">s</a><a href="https://instagram.com/wix">i</a>`), "{}", ""},
 		{"profile", "/", footer(`<a href="https://uk.linkedin.com/company/hk-group/about/?trk=1">in</a>`), `"url":"https://www.linkedin.com/company/hk-group"`, ""},
 		{"a megabyte for a name", "/a/b", ld(`{"@type":"Organization","name":"Harbour Kilns` + strings.Repeat(" a", 500_000) + `"}`), "{}", ""},
+		{"a designer's account", "/", footer(`Site by <a href="https://github.com/valedesign">Vale Design</a>`), "{}", ""},
+		{"Japanese notice", "/", footer("Copyright © 株式会社港窯業 All Rights Reserved."), `"legal_name":"株式会社港窯業"`, ""},
+		{"Chinese notice", "/", footer("© 2024 版权所有上海港窑科技有限公司 沪ICP备1号"), `"legal_name":"上海港窑科技有限公司"`, ""},
+		{"Russian notice", "/", footer("© 2024 ООО «Портовые печи». Все права защищены"), `"legal_name":"ООО «Портовые печи»"`, ""},
+		{"German history", "/", "<p>Seit 1921 bauen wir Öfen, Regale und Zubehör für Töpfereien. Unsere 80 Mitarbeiter helfen gern.", `"employee_range":"51-200","founded_year":1921`, ""},
+		{"a blog's name", "/a/b", `<meta property="og:site_name" content="The Harbour Kilns Blog">`, `"name":"Harbour Kilns"`, ""},
+		{"slogan as site name", "/a/b", `<html lang="en"><meta property="og:site_name" content="Expert advice for Studio Potters"><p>This is how you fire a glaze in the kiln.`, "", `"name"`},
 		{"shop", "/", `<a href="/a">Shop now</a><a href="/b">Cart</a>`, `"business_model":"E-commerce"`, ""},
 	} {
 		data, _ := json.Marshal(company.Read(parse(c.path, c.html), false))

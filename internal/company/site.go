@@ -3,6 +3,7 @@ package company
 import (
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -136,7 +137,7 @@ func (s sheet) name() (name, source string) {
 		return span, "title"
 	}
 	for _, c := range declared {
-		if parts := nameParts(c[0]); plausibleName(parts[0]) {
+		if parts := nameParts(c[0]); plausibleName(parts[0]) && !s.isSlogan(parts[0]) {
 			return parts[0], c[1]
 		}
 	}
@@ -151,12 +152,21 @@ func (s sheet) name() (name, source string) {
 	return "", ""
 }
 
+// isSlogan knows English only: other languages write many words of a name in lower case.
+func (s sheet) isSlogan(name string) bool {
+	return s.Language == "en" && strings.Count(name, " ") >= 3 && slices.ContainsFunc(strings.Fields(name), func(word string) bool { return !isCapitalised(word + " ") })
+}
+
 func nameParts(text string) []string {
 	if len(text) > nameBytes {
 		return []string{""}
 	}
 	parts := titleSeparator().Split(tidy(html.UnescapeString(text)), -1)
 	for i, part := range parts {
+		part, _, _ = strings.Cut(part, " Powered by ")
+		if strings.HasSuffix(part, " Blog") {
+			part = strings.TrimPrefix(part, "The ")
+		}
 		for _, extra := range []string{"Welcome to ", "Willkommen bei ", "Bem-vindo ao ", "Bienvenue chez ", "Bienvenido a ", " Startseite", " Blog", "Official ", "Home Page", "Homepage", " Official Site", " Official Website", " Official Store"} {
 			part = strings.TrimSuffix(strings.TrimPrefix(part, extra), extra)
 		}

@@ -92,6 +92,8 @@ func (s sheet) profiles() []Profile {
 	for _, link := range s.Links {
 		switch {
 		case !strings.Contains(link.Href, "//") || len(named) > 100:
+		case isCredit(link):
+			consider(link.Href, nil)
 		case link.Region == page.RegionFooter || link.Region == page.RegionNavigation:
 			consider(link.Href, &framed)
 		case s.speaksForSite(link):
@@ -110,6 +112,15 @@ func (s sheet) profiles() []Profile {
 		inText = nil
 	}
 	return slices.Concat(named, alone(framed), inText)
+}
+
+// isCredit holds for a link that shows its account's owner, as in "Site by Vale Design". A site's own show an icon, the network or a handle.
+func isCredit(link page.Link) bool {
+	if link.Text == "" || len(link.Text) > nameBytes || strings.Contains(link.Text, "@") {
+		return false
+	}
+	p, ok := ParseProfile(link.Href)
+	return ok && !strings.Contains(squash(link.Text), p.Network) && len(squash(link.Text)) > 3 && spells(nameWords(link.Text), squash(p.Handle))
 }
 
 func alone(profiles []Profile) []Profile {

@@ -16,7 +16,7 @@ var (
 		"private\tprivately held, privately owned, privately-held, family-owned, family owned, employee-owned, familienunternehmen\n" +
 		"funding\tseries a, series b, series c, series d, bootstrapped, seed round, seed funding")
 	sentenceEnd = pattern(`([\p{Ll}\d)]{4}[.!?]) +(\p{Lu})`)
-	firstPerson = pattern(`(?i)^(?:[^,]{0,90}, |(?:today|since \d{4}|in \d{4}|seit \d{4}) )?(?:we|wir|nous|our (?:company|firm|business|team|agency|practice|story|family|founding)|the (?:company|firm))\b`)
+	firstPerson = pattern(`(?i)^(?:[^,]{0,90}, |(?:today|since \d{4}|in \d{4}|seit \d{4}) )?(?:we|wir|seit \d{4} \p{L}+ wir|nous|(?:our|unsere|nos) \d+|our (?:company|firm|business|team|agency|practice|story|family|founding)|the (?:company|firm))\b`)
 	opening     = pattern(`(?i)^\W*(?:founded|established|est\.?|estd\.?|since|gegründet|seit|depuis|desde|headquartered|family[- ]owned|(?:proudly )?serving|(?:a )?registered charity)\b`)
 
 	parent = pattern(`(?i)\b(?:subsidiary|division|(?:part|unit|member|brand) of|owned by|acquired by|backed by|partner(?:ed|ship)? with)\b`)
@@ -24,9 +24,9 @@ var (
 	foundedIn = pattern(`(?i)(?:\b(?:founded|established|est|estd|gegründet|fondée?|fundada|fondata|opgericht)\.?(?: by [^,.\d]{3,60}?)?(?: (?:back )?(?:in|im jahre?|en|em|nel)\b[^.\d]{0,30}?)? (\d{4})\b|\b(\d{4})(?: in \p{L}+)? gegründet)`)
 	since     = pattern(`(?i)\b(?:since|seit|depuis|desde) (\d{4})\b`)
 	// "Since" also dates awards and partnerships.
-	trading   = pattern(`(?i)\b(?:serv(?:ing|ed)|in business|owned|operat|provid|making|craft|trusted|helping|baking|building|manufactur|deliver|speciali[sz])`)
+	trading   = pattern(`(?i)\b(?:serv(?:ing|ed)|in business|owned|operat|provid|making|craft|trusted|helping|baking|building|manufactur|deliver|speciali[sz]|backen|bauen|beraten|fertigen|liefern|produzieren|familien|für sie)`)
 	foundedBy = pattern(`[Ff]ounded (?:in \d{4} )?by ((?:\p{Lu}[\p{L}'’-]+,? ?|and |\p{Lu}\. )+)`)
-	headcount = pattern(`(?i)(?:\b(?:employs?|have|has|with|team of|our|beschäftig\p{L}+|mit|avec) (?:(over|more than|über|mehr als|plus de)|about|around|nearly|approximately|some|rund|etwa)? ?)(\d+(?:[,.]\d{3})*)(\+)? (?:\p{L}+(?:-time)? )?(?:employees|staff|team members|mitarbeit|salariés|collaborateurs)`)
+	headcount = pattern(`(?i)(?:\b(?:employs?|have|has|with|team of|our|unsere|nos|beschäftig\p{L}+|mit|avec) (?:(over|more than|über|mehr als|plus de)|about|around|nearly|approximately|some|rund|etwa)? ?)(\d+(?:[,.]\d{3})*)(\+)? (?:\p{L}+(?:-time)? )?(?:employees|staff|team members|mitarbeit|salariés|collaborateurs)`)
 	teamOf    = pattern(`(?i)\b(?:employs?|team of) (?:(over|more than)|about|around|nearly)? ?(\d+(?:,\d{3})*)(\+)? (?:\p{L}+ )?(?:people|professionals|engineers|experts|specialists)`)
 	customers = pattern(`(?i)\b(?:companies|businesses|clients|customers|employers|organi[sz]ations|teams|firms|startups|unternehmen mit)\b`)
 	seatedIn  = pattern(`(?:[Hh]eadquartered|(?:is|are|re) based|[Hh]eadquarters) in ` + town + `(?:, (?:(` + states + `)\b|(` + provinces + `)\b|(\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)?)))?`)

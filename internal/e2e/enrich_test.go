@@ -62,7 +62,7 @@ func TestExpandedCategories(t *testing.T) {
 		"meta.enrichment.wikidata", "not_used", "data.Legal Entity & Address.0.1", "410 Dock Street, Portland, OR 97201")
 	n.categorizeURL("harbourbeans.example", "expanded_categories", "1", "enrichment_model", "best").expect(400)
 	n.categorizeText("Espresso beans roasted daily", "expanded_categories", "1").expect(200,
-		"technologies", "[]", "data.Similar companies", "[]", "data.Social media profiles.0", "No social media profiles found")
+		"technologies", "[]", "data.Similar companies", "[]", "data.Social media profiles.0", "No social media profiles found: no page of a site was read")
 }
 
 func TestEnrichDomain(t *testing.T) {
@@ -92,6 +92,7 @@ func TestEnrichDomain(t *testing.T) {
 	if only := n.get(path + "&include=Technologies").expect(200); strings.Contains(only.body, `"company"`) || !strings.Contains(only.at("technologies"), "WordPress") {
 		t.Errorf("got %s", only.body)
 	}
+	n.get(path+"&include=social").expect(200, "evidence", `{"profiles":"links of harbourbeans.example/; Wikidata Q2"}`)
 	n.get(path+"&include=owners").expect(400, "error", "invalid_request")
 	n.get(path+"&format=yaml").expect(400, "error", "invalid_request")
 	n.get("/v1/enrich?domain=down.example").expect(422, "error", "unreachable")
@@ -104,6 +105,15 @@ func TestEnrichDomain(t *testing.T) {
 	if !strings.Contains(doc.Description, "<decaf> & tea") || len(doc.Emails) != 1 {
 		t.Errorf("the XML holds %+v", doc)
 	}
+}
+
+func TestWeakSignsAreNoFacts(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://soup.example/", `<title>Onion soup</title><link rel="stylesheet" href="https://other.example/wp-content/a.css"><p>Cook the onions slowly in butter.`)
+	n := in.serve()
+	contains(t, n.get("/v1/technologies?domain=soup.example").at("technologies"), "WordPress")
+	n.get("/v1/enrich?domain=soup.example").expect(200, "technologies", "[]")
 }
 
 func TestEnrichingAParkedDomain(t *testing.T) {

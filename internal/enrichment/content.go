@@ -3,6 +3,7 @@ package enrichment
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"sitelens/internal/audience"
@@ -50,6 +51,7 @@ func (s *Service) addContent(ctx context.Context, r *Result, v *lookup.Visit, si
 		return err
 	}
 	r.Text, r.Demographics = reading.Text, reading.Demographics
+	r.Text.Entities = withOwner(r.Text.Entities, r.Company.LegalName)
 	enc := s.cfg.Model.Encoder()
 	gist := enc.Embed(cmp.Or(reading.Gist, r.Company.Description))
 	for _, p := range persona.Fitting(persona.Rank(r.Categories.V3), enc, &gist, maxPersonas) {
@@ -61,4 +63,17 @@ func (s *Service) addContent(ctx context.Context, r *Result, v *lookup.Visit, si
 		s.addWritten(ctx, r, v, reading)
 	}
 	return nil
+}
+
+// withOwner types the name that the site's legal name starts with: the text alone takes "Lane Bryant" for a person.
+func withOwner(entities []textual.Entity, legalName string) []textual.Entity {
+	at := slices.IndexFunc(entities, func(e textual.Entity) bool {
+		rest, ok := strings.CutPrefix(strings.ToLower(legalName), strings.ToLower(e.Name))
+		return ok && (e.Type == textual.Person || e.Type == textual.Brand) && (rest == "" || rest[0] == ' ' || rest[0] == ',')
+	})
+	if at >= 0 {
+		entities = slices.Clone(entities)
+		entities[at].Type = textual.Company
+	}
+	return entities
 }

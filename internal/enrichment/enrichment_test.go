@@ -5,10 +5,12 @@ import (
 
 	"sitelens/internal/classify"
 	"sitelens/internal/encoder"
+	"sitelens/internal/knownsite"
 	"sitelens/internal/lookup"
 	"sitelens/internal/rank"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/testenv"
+	"sitelens/internal/textual"
 )
 
 func TestOnlySupportedSentencesStay(t *testing.T) {
@@ -44,6 +46,34 @@ func TestFlagsFromFilteringCategories(t *testing.T) {
 		r.Filtering = []classify.Category{{Node: node, Confidence: 0.8}, {Node: node, Confidence: 0.4}}
 		if flags := Flags(r); len(flags) != want {
 			t.Errorf("%s gives %v", name, flags)
+		}
+	}
+}
+
+func TestTheLegalNameTypesTheOwner(t *testing.T) {
+	cached := []textual.Entity{{Name: "Mar", Type: textual.Person}, {Name: "Mara Quill", Type: textual.Person}}
+	got := withOwner(cached, "Mara Quill Brands LLC")
+	if got[0].Type != textual.Person || got[1].Type != textual.Company || cached[1].Type != textual.Person {
+		t.Errorf("got %v from %v", got, cached)
+	}
+}
+
+func TestCompetitors(t *testing.T) {
+	for _, c := range []struct {
+		kind, industry, other string
+		want                  bool
+	}{
+		{"Health", "Hospital & Health Care", "mayoclinic.org", true},
+		{"Health", "Hospital & Health Care", "nih.gov", false},
+		{"News/Media", "Newspapers", "latimes.com", true},
+		{"News/Media", "Newspapers", "lemonde.fr", false},
+		{"Shopping", "Retail", "latimes.com", false},
+	} {
+		var r Result
+		node, _ := taxonomy.Filtering().ByPath(c.kind)
+		r.Categories.Filtering, r.Company.Industry = []classify.Category{{Node: node, Confidence: 0.9}}, c.industry
+		if other, _ := knownsite.Lookup(c.other); mayCompete(&r, []string{"US"}, other.Site) != c.want {
+			t.Errorf("%+v", c)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"sitelens/internal/knownsite"
 	"sitelens/internal/lookup"
 	"sitelens/internal/similar"
+	"sitelens/internal/taxonomy"
 )
 
 const (
@@ -41,7 +42,7 @@ func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist enco
 		}
 		// A trade's magazine shares its subject but is no competitor. A page that tells no industry gives none.
 		if row, ok := knownsite.Lookup(n.Domain); ok && !row.Subdomain {
-			if !slices.ContainsFunc(r.Categories.Filtering, func(c classify.Category) bool { return c.ID == row.Filtering[0] && c.Confidence >= leastKind }) {
+			if !mayCompete(r, own.Countries, row.Site) {
 				continue
 			}
 			n.Industry, n.Close = s.industryOf(row.Site), n.Close && isKnown && slices.Equal(row.Filtering, known.Filtering)
@@ -58,11 +59,25 @@ func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist enco
 	}
 }
 
+// mayCompete reports whether a known site is of the same kind. The state's bodies compete with no company, and
+// news media and schools only at home.
+func mayCompete(r *Result, countries []string, other knownsite.Site) bool {
+	is := func(id string) bool {
+		return slices.ContainsFunc(r.Categories.Filtering, func(c classify.Category) bool { return c.ID == id && c.Confidence >= leastKind })
+	}
+	state, _ := taxonomy.Filtering().ByPath("Government")
+	local := slices.Contains(slices.Concat(company.Media(), company.Schools()), r.Company.Industry)
+	return is(other.Filtering[0]) && (is(state.ID) || !slices.Contains(other.Filtering, state.ID)) && (!local || slices.Contains(countries, other.Country))
+}
+
 // markets returns the countries whose sites make the likeliest neighbours.
 func markets(r *Result) []string {
 	domain := r.Categories.Domain
 	if code := company.CountryCode(r.Company.Headquarters.Country); code != "" {
 		return []string{code}
+	}
+	if strings.HasSuffix(domain, ".edu") || strings.HasSuffix(domain, ".gov") {
+		return []string{"US"}
 	}
 	if r.Categories.Language == "en" {
 		return []string{"US", "GB", "CA", "AU"}

@@ -2,6 +2,7 @@ package v1api
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,6 +62,7 @@ func (a *API) enrich(ctx context.Context, c *wire.Call, enricher *enrichment.Ser
 	keep(&p.Traffic, wanted["traffic"])
 	keep(&p.Social, wanted["social"])
 	keep(&p.Contact, wanted["contact"])
+	maps.DeleteFunc(p.Evidence, func(fact, _ string) bool { return !wanted[groupOf(fact)] })
 	if facts {
 		c.Enrichment = r.Sources
 	}
@@ -68,6 +70,21 @@ func (a *API) enrich(ctx context.Context, c *wire.Call, enricher *enrichment.Ser
 		wire.Profile
 		Meta wire.Meta `json:"meta"`
 	}{p, c.Meta(categories.Freshness, categories.Source)}, nil
+}
+
+// groupOf returns the group that shows a fact.
+func groupOf(fact string) string {
+	switch fact {
+	case "funding_status", "company_type", "business_model":
+		return "firmographics"
+	case "emails", "phones", "addresses", "people":
+		return "contact"
+	case "profiles":
+		return "social"
+	case "traffic":
+		return fact
+	}
+	return "company"
 }
 
 func keep[T any](group *T, wanted bool) {

@@ -94,10 +94,13 @@ func profileLines(r enrichment.Result) (lines []string) {
 	for _, p := range r.Company.Profiles {
 		lines = append(lines, p.URL)
 	}
-	if lines == nil {
-		return []string{"No social media profiles found"}
+	switch {
+	case lines != nil:
+		return lines
+	case r.Sources.Pages == 0:
+		return []string{"No social media profiles found: no page of a site was read"}
 	}
-	return lines
+	return []string{"No social media profiles found"}
 }
 
 func legalEntity(r enrichment.Result) [][2]string {

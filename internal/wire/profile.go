@@ -7,6 +7,9 @@ import (
 	"sitelens/internal/enrichment"
 )
 
+// weakSign is the confidence of a sign such as another site's file. A list that shows no confidence leaves those out.
+const weakSign = 50
+
 // Profile is a domain's enrichment as the v1 API and the command line show it. A group that is nil is left out.
 type Profile struct {
 	Domain        *string             `json:"domain"`
@@ -98,6 +101,9 @@ func ProfileOf(r enrichment.Result, t enrichment.Traffic) Profile {
 		p.BrandSafety.Safe = &safe
 	}
 	for _, found := range r.Technologies.Technologies {
+		if found.Confidence <= weakSign {
+			continue
+		}
 		named := namedTechnology{Name: found.Name}
 		if len(found.Categories) > 0 {
 			named.Category = &found.Categories[0].Name
