@@ -255,7 +255,7 @@ paths:
         required: true
         content:
           text/plain: {schema: {type: string}}
-          multipart/form-data:
+          multipart/form-data: &file
             schema:
               type: object
               required: [file]
@@ -376,7 +376,7 @@ paths:
       parameters: [*everyone]
       requestBody:
         required: true
-        content: {text/csv: {schema: {type: string}}}
+        content: {text/csv: {schema: {type: string}}, multipart/form-data: *file}
       responses:
         "200":
           description: How many were read.
@@ -439,7 +439,7 @@ paths:
       parameters: *taxonomyName
       requestBody:
         required: true
-        content: {text/csv: {schema: {type: string}}}
+        content: {text/csv: {schema: {type: string}}, multipart/form-data: *file}
       responses:
         "200":
           description: The taxonomy.
