@@ -45,8 +45,10 @@ func childDirected(p *page.Page) (float64, []string) {
 	lead, all := coppaPhrases().Find(p.Title, p.Description), coppaPhrases().Find(p.Title, p.Description, opening)
 	ages := childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10))
 	body := coppaPhrases().Find(opening)
-	if body.Has("parents_voice") && !all.Has("speaks_to_child") {
-		// The ages and games that one parent recommends to another are not the reader's own.
+	// A children's site may greet parents on its front page, but an inner page that addresses them is theirs.
+	front := p.URL != nil && len(p.URL.Path) <= 1
+	if (body.Has("parents_voice") || !front && len(body.Phrases("for_adults")) > 1) && !all.Has("speaks_to_child") {
+		// The ages and games that are recommended to an adult are not the reader's own.
 		weigh("written_by_a_parent", body.Phrases("parents_voice"), 0, -1.5)
 	} else {
 		if !all.Has("shoppers") { // a shop states the ages that a toy suits
@@ -62,7 +64,7 @@ func childDirected(p *page.Page) (float64, []string) {
 	}
 	weigh("written_for_shoppers", coppaPhrases().Find(opening, phrase.Clip(p.Navigation, 2<<10)).Phrases("shoppers"), 0, -1.5)
 	if lead.Has("adult_service") {
-		weigh("service_for_adults", all.Phrases("adult_service"), 0, -2)
+		weigh("service_for_adults", all.Phrases("adult_service"), 0, -2.5)
 	} else {
 		weigh("service_for_adults", all.Phrases("adult_service"), 1, -1.5)
 	}

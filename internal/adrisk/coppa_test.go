@@ -57,6 +57,13 @@ func TestPagesAboutChildrenAreNotForThem(t *testing.T) {
 	}
 }
 
+func TestAnInnerPageThatAddressesParentsIsTheirs(t *testing.T) {
+	const markup = `<title>Bedtime stories for kids</title><p>Little ones fight sleep. These fairy tales for ages 2-5 help your child wind down.</p>`
+	if r := ScoreCOPPA(COPPAInput{Page: parse("https://site.example/sleep/stories", markup)}); r.Classification.ChildDirected {
+		t.Errorf("got %+v", r.Parts.ChildDirected)
+	}
+}
+
 func TestChildrensPagesInOtherLanguages(t *testing.T) {
 	for _, title := range []string{
 		"Mal- und Ratespiele für Kinder mit Igel Ida", "Coloriages et petits jeux pour les enfants", "Juegos de animales para niños de primaria",
