@@ -92,6 +92,13 @@ func TestAContrastSplitsTheSentiment(t *testing.T) {
 	}
 }
 
+func TestAShortPageHasATopic(t *testing.T) {
+	markup := `<html lang="de"><p>Wir backen jeden Morgen frisches Roggenbrot aus Sauerteig.`
+	if got := load(t).Analyse(page.Parse(nil, markup)).Topics; len(got) == 0 {
+		t.Error("no topic")
+	}
+}
+
 func TestALoneWordIsNoEntity(t *testing.T) {
 	if got := load(t).Analyse(page.FromText(nil, "hello")).Entities; got != nil {
 		t.Errorf("got %+v", got)

@@ -165,6 +165,9 @@ func (a *Analyser) entities(d *document, judge *judge) []Entity {
 			entity.Sentiment, entity.Score = chances.label(), chances.score()
 		}
 		entity.Context = shown.quote(shown.words[shown.from].start)
+		if c.declared.own && kind == Company { // the site's owner speaks, and is no topic
+			kind = Brand
+		}
 		for _, m := range c.mentions {
 			m.markName(kind)
 		}

@@ -17,11 +17,18 @@ const (
 
 // topics takes key phrases that are far apart in meaning, each with a sentence of its own.
 func (d *document) topics(ranked []*keyphrase) []Topic {
-	var topics []Topic
-	used := map[*sentence]bool{}
 	subjects := slices.DeleteFunc(slices.Clone(ranked), func(k *keyphrase) bool {
 		return len(k.uses) == 1 && (len(d.sentences) >= 12 || d.language != "en") || k.score < ranked[0].score/4 || k.words[k.from].inName == Brand
 	})
+	if topics := d.describe(subjects); topics != nil {
+		return topics
+	}
+	topics := d.describe(ranked) // a short page repeats nothing
+	return topics[:min(len(topics), 2)]
+}
+
+func (d *document) describe(subjects []*keyphrase) (topics []Topic) {
+	used := map[*sentence]bool{}
 	for _, k := range distinct(subjects, 2*mostTopics, 0.6) {
 		var best *sentence
 		for _, s := range k.uses {
