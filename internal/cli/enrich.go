@@ -71,16 +71,8 @@ func (a *app) enricher() (*enrichment.Service, error) {
 		if cfg.LanguageModel, err = a.languageModel(); err != nil {
 			return nil, err
 		}
-		database, err := a.domainDatabase()
-		if err != nil {
+		if cfg.Peers, err = a.databasePeers(); err != nil {
 			return nil, err
-		}
-		cfg.Peers = func(path string) []string {
-			// Categorization reports a database that does not open.
-			if db, _ := database.Current(); db != nil {
-				return db.Leaders(path)
-			}
-			return nil
 		}
 		return enrichment.New(cfg), nil
 	})

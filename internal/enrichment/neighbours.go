@@ -11,6 +11,7 @@ import (
 	"sitelens/internal/lookup"
 	"sitelens/internal/similar"
 	"sitelens/internal/taxonomy"
+	"sitelens/internal/weburl"
 )
 
 const (
@@ -93,7 +94,7 @@ func (s *Service) addPeers(r *Result, own string) {
 	category := r.Categories.V3[0]
 	for _, domain := range s.cfg.Peers(category.Path) {
 		listed := slices.ContainsFunc(r.Domains, func(d Reasoned) bool { return d.Name == domain })
-		if len(r.Domains) < maxDomains && domain != own && !listed {
+		if len(r.Domains) < maxDomains && weburl.Registrable(domain) != weburl.Registrable(own) && !listed {
 			r.Domains = append(r.Domains, Reasoned{domain, "Also in " + category.Name() + ", by the offline database"})
 		}
 	}
