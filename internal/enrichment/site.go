@@ -172,14 +172,6 @@ func (s *Service) industryFrom(about company.Description, r *Result) string {
 	} else if r.Company.Type == company.Educational {
 		among = company.Schools()
 	}
-	if r.Categories.Language != "en" {
-		// The industries are described in English, and so are the categories.
-		for _, c := range r.Categories.V3 {
-			if c.Confidence >= leastKind {
-				about.Summary += c.Name() + "\n"
-			}
-		}
-	}
 	return s.industries().Estimate(about, among...)
 }
 
