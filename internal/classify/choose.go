@@ -13,6 +13,7 @@ const (
 	// After the first, a category is listed only from this chance up.
 	leastTopicChance  = 0.015
 	leastFilterChance = 0.2
+	leastHarmChance   = 0.6 // filters block on any entry, whatever its confidence
 	// A child needs this share of the chance that the topic is its parent and nothing narrower.
 	ownShare = 0.3
 )
@@ -122,9 +123,13 @@ func (s settings) confidence(chance float32) float64 {
 
 func (r *reading) filters(signs []sign, opts Options) []Category {
 	chances := r.chances[len(r.Topics):]
-	least := min(slices.Max(chances)/2, leastFilterChance)
+	best := slices.Max(chances)
 	var categories []Category
 	for i, node := range taxonomy.Filtering().Nodes() {
+		least := min(best/2, leastFilterChance)
+		if slices.Contains(r.Harms, i) {
+			least = min(best, leastHarmChance)
+		}
 		if chances[i] < least {
 			continue
 		}

@@ -65,6 +65,7 @@ func TestAPageAboutAHarmIsNotThatHarm(t *testing.T) {
 		"Senators vote on the gun control bill as the president urges Congress to act":                                            "Weapons",
 		"Coffee roaster selling espresso beans, decaf and tea by subscription":                                                    "Alcohol",
 		"Troops advanced under shelling as the ceasefire collapsed, and twelve soldiers were killed, the ministry said":           "Violence",
+		"Toy store: dolls, toys and games for girls and boys of all ages":                                                         "Adult",
 		"Nicotine patches and counselling help you to quit smoking":                                                               "Tobacco",
 	} {
 		if got := text(t, model, input).Filtering; slices.ContainsFunc(got, func(c classify.Category) bool { return c.Path == harm }) {

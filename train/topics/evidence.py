@@ -15,6 +15,7 @@ from topics.pieces import Pieces
 from topics.samples import Documents
 
 NEIGHBOURS = 16
+SHARED_WORD = 0.47  # the strength up to which a word is not yet explicit
 TERM_COUNT = 8  # a listed term counts as this many uses in passages
 Table = tuple[Tensor, Tensor]  # for each encoder row: the outputs that it points to, and how strongly, from 0 to 1
 
@@ -70,9 +71,13 @@ def build(smoother: Smoother, pieces: Pieces, public: Documents, shares: NDArray
     # The public sets' labels are too coarse to say more than the branch.
     labels = csr_matrix(public.topics, dtype=np.float32) @ branches
     labels = diags(0.5 * shares / shares.mean() / np.asarray(labels.sum(1))[:, 0]) @ labels
+    # A word that a topic uses also speaks for that topic's subject, though less than a filtering entry's own.
+    filter_counts = filters + 0.3 * topics @ csr_matrix(pieces.subjects.astype(np.float32))
+    targets, strengths = smoother.table(filter_counts, slots=3, balance=0.5, borrowed=5)
+    # Adult's evidence is weighed many times over, so words that it merely shares ("toys", "dolls") must not count.
+    explicit = ((strengths - SHARED_WORD) / (1 - SHARED_WORD)).clamp(min=0)
     return [
         smoother.table(topics, slots=7, balance=0.5, borrowed=50),
-        # A word that a topic uses also speaks for that topic's subject, though less than a filtering entry's own.
-        smoother.table(filters + 0.3 * topics @ csr_matrix(pieces.subjects.astype(np.float32)), 3, 0.5, borrowed=5),
+        (targets, torch.where(targets == taxonomy.filtering().index("Adult"), explicit, strengths)),
         smoother.table(topics @ branches + public.bags.sign().T @ labels, slots=9, balance=0.7, borrowed=5),
     ]

@@ -50,6 +50,7 @@ HARMS = [
     "Weapons",
     "Violence",
     "Hate/Discrimination",
+    "VPN / Proxy / Anonymizers",
 ]
 DISCUSSIONS = ["Health", "News/Media", "Political", "Government", "Education/Reference", "Religion"]
 
@@ -69,7 +70,7 @@ class Settings:
     filter_subject: float = 1.5  # what a sure topic adds to the filtering category of its subject
     other_subject: float = 5  # what any sure topic takes from the HARMS that are not its subject
     discussion: float = 5  # what a sure topic of DISCUSSIONS takes from each of HARMS
-    adult_evidence: float = 13  # a few explicit words make a page adult, whatever else it is about
+    adult_evidence: float = 31  # a few explicit words make a page adult, whatever else it is about
 
     # Real pages are less clear-cut than the catalog. These make confidence match accuracy on them: scores are divided
     # by a temperature, and a pooled chance p is reported as ceiling * sigmoid(slope * logit(p) + shift).
