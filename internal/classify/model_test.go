@@ -123,7 +123,7 @@ func TestMarkupShowsTheKindOfSite(t *testing.T) {
 func TestListsAreWellFormed(t *testing.T) {
 	model := load(t)
 	vocabulary := strings.Fields(cyclingReport + " loan mortgage recipe 足球 porn guitar hotel vaccine Straße рецепт zxqvj")
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		input := strings.Join(rapid.SliceOfN(rapid.SampledFrom(vocabulary), 1, 12).Draw(t, "words"), " ") + rapid.String().Draw(t, "noise")
 		result, err := model.Text(input, classify.Options{Explain: true})
 		if err != nil {

@@ -60,7 +60,7 @@ func TestWordsAreReadInTheTextsLanguage(t *testing.T) {
 }
 
 func TestKernelsMatchThePortableCode(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		row := rapid.Make[[rowSize]byte]().Draw(t, "row")
 		scale := rapid.Float32Range(-9, 9).Draw(t, "scale")
 		var fast, portable Vector
