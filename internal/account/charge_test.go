@@ -57,7 +57,7 @@ func TestBooksMatchAModel(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		ctx, s := t.Context(), newService(t, db)
 		failure := errors.New("site is down")
-		rapid.Check(t, func(rt *rapid.T) {
+		testenv.Property(t, func(rt *rapid.T) {
 			left := rapid.Int64Range(0, 12).Draw(rt, "credits")
 			a, key := create(t, s, store.NewID("name"), Settings{Credits: new(left)})
 			want := store.Usage{Day: store.Day(time.Now()), Endpoint: "categorize"}

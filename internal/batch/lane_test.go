@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sitelens/internal/testenv"
 )
 
 func TestLanesArePoliteAndKeepBusyHostsApart(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var inputs []string
 		var hostOfRow []int
 		sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 2, 16, 17, 300}), 1, 40).Draw(t, "rows of each host")

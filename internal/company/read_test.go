@@ -10,6 +10,7 @@ import (
 
 	"sitelens/internal/company"
 	"sitelens/internal/page"
+	"sitelens/internal/testenv"
 )
 
 func parse(path, html string) *page.Page {
@@ -86,7 +87,7 @@ func TestFillKeepsWhatIsKnown(t *testing.T) {
 		word := rapid.StringMatching(`[ab]{0,2}`)
 		return company.Facts{Name: word.Draw(t, "name"), Emails: rapid.SliceOf(word).Draw(t, "emails")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var first company.Facts
 		first.Fill(facts.Draw(t, "first"), "first")
 		before, _ := json.Marshal(first)

@@ -117,7 +117,7 @@ func TestRefusalsOfBothFamilies(t *testing.T) {
 
 	hasty := n.as(in.run("accounts", "create", "hasty", "--plan", "slow"))
 	limited := func(try func() reply) (r reply) {
-		eventually(t, "the rate limit", func() bool { r = try(); return r.status == http.StatusTooManyRequests })
+		testenv.Eventually(t, "the rate limit", func() bool { r = try(); return r.status == http.StatusTooManyRequests })
 		for name, want := range map[string]string{"Retry-After": "1", "X-RateLimit-Limit": "1", "X-RateLimit-Remaining": "0", "X-Monthly-Limit": "5"} {
 			if got := r.header.Get(name); got != want || r.header.Get("X-RateLimit-Reset") == "" {
 				t.Errorf("%s = %q, want %q, in %v", name, got, want, r.header)
@@ -144,8 +144,8 @@ func TestKeyCommandsReachARunningServer(t *testing.T) {
 
 		in.run("keys", "revoke", "acme", "staging")
 		in.run("accounts", "set", "acme", "--plan", "operator", "--credits", "7", "--feed")
-		eventually(t, "the revocation", func() bool { return n.as(staging).get("/v1/usage").status == http.StatusUnauthorized })
-		eventually(t, "the new plan", func() bool { return n.as(second).get("/v1/usage").at("feed_subscription") == "true" })
+		testenv.Eventually(t, "the revocation", func() bool { return n.as(staging).get("/v1/usage").status == http.StatusUnauthorized })
+		testenv.Eventually(t, "the new plan", func() bool { return n.as(second).get("/v1/usage").at("feed_subscription") == "true" })
 		n.as(first).categorizeText(soupText).expect(200, "remaining_credits", 6)
 		if usage := in.run("accounts", "usage", "acme"); !strings.Contains(usage, "categorize") {
 			t.Errorf("usage:\n%s", usage)

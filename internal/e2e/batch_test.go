@@ -52,7 +52,7 @@ func (n *node) createBatch(domains []string, fields ...string) reply {
 // awaitBatch returns the results of a batch once it has finished.
 func (n *node) awaitBatch(id string) reply {
 	n.t.Helper()
-	eventually(n.t, "the end of "+id, func() bool { return n.get("/v1/batch/"+id).at("pending") == "0" })
+	testenv.Eventually(n.t, "the end of "+id, func() bool { return n.get("/v1/batch/"+id).at("pending") == "0" })
 	return n.get("/v1/batch/" + id + "/results")
 }
 

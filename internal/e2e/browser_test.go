@@ -141,14 +141,14 @@ func (b *tab) follow(name string) {
 	b.t.Helper()
 	b.eval(`() => { window.left = true }`)
 	b.press(name)
-	eventually(b.t, name+" leads to a page", func() bool { return b.eval(`() => !window.left && document.readyState`) == "complete" })
+	testenv.Eventually(b.t, name+" leads to a page", func() bool { return b.eval(`() => !window.left && document.readyState`) == "complete" })
 }
 
 // downloaded waits for the one file that was downloaded, and returns its contents.
 func (b *tab) downloaded() string {
 	b.t.Helper()
 	var names []string
-	eventually(b.t, "a download ends", func() bool {
+	testenv.Eventually(b.t, "a download ends", func() bool {
 		names, _ = filepath.Glob(filepath.Join(b.downloads, "*.csv"))
 		return len(names) == 1
 	})

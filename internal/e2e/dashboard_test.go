@@ -259,7 +259,7 @@ func runBatch(b *tab, in *install, _ *node) {
 	}
 	rows := func(want string) {
 		b.t.Helper()
-		eventually(b.t, want+" rows are listed", func() bool { return b.eval(`() => document.querySelectorAll("#matches tbody tr").length`) == want })
+		testenv.Eventually(b.t, want+" rows are listed", func() bool { return b.eval(`() => document.querySelectorAll("#matches tbody tr").length`) == want })
 	}
 	b.follow("Sports")
 	rows("30")
@@ -291,7 +291,7 @@ func tryWebhook(b *tab, in *install, _ *node) {
 	b.follow("Send a test event")
 	b.sees("#attempts", "Delivered", "HTTP 200")
 	b.follow("Send again")
-	eventually(b.t, "the event arrives again", func() bool { return received.Load() == 2 })
+	testenv.Eventually(b.t, "the event arrives again", func() bool { return received.Load() == 2 })
 	b.sees("#attempts tbody tr:nth-child(2)", "Acknowledged")
 	b.inspect("delivery")
 	b.follow("Webhooks")
@@ -344,7 +344,7 @@ func operate(b *tab, in *install, n *node) {
 	b.sees("#sources", "Kept current")
 	pulls := in.web.Hits("https://mirror.example/ranks.csv")
 	b.follow("Refresh rank")
-	eventually(b.t, "the source is pulled again", func() bool { return in.web.Hits("https://mirror.example/ranks.csv") > pulls })
+	testenv.Eventually(b.t, "the source is pulled again", func() bool { return in.web.Hits("https://mirror.example/ranks.csv") > pulls })
 	b.sees("main", "The download has started.")
 	b.inspect("sources")
 

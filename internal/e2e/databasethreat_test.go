@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"sitelens/internal/testenv"
 )
 
 func TestDatabaseFromResultsKeepsThreats(t *testing.T) {
@@ -40,7 +42,7 @@ func TestThreatListsCorrectTheDatabase(t *testing.T) {
 	rows[0].has("filtering", `["Phishing / Suspicious","Business"]`)
 	rows[1].has("filtering", `["Phishing / Suspicious"]`)
 	rows[2].has("filtering.0", "Gambling")
-	eventually(t, "the subscriber gets the listed name", func() bool {
+	testenv.Eventually(t, "the subscriber gets the listed name", func() bool {
 		return strings.Contains(n.as("").call("GET", path, "", "If-None-Match", before.header.Get("ETag")).body, ".bets-news.example")
 	})
 	n.categorizeURL("bets-news.example").expect(200, "filtering_taxonomy.0.0", phishingPair,

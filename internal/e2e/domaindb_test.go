@@ -111,7 +111,7 @@ func TestDnsmasqBlocksASubscribedName(t *testing.T) {
 	}
 	t.Cleanup(func() { resolver.Wait() })
 	for name, want := range map[string]string{"www.bets.example.": "0.0.0.0", "bets-news.example.": "192.0.2.1"} {
-		eventually(t, name+" resolves to "+want, func() bool {
+		testenv.Eventually(t, name+" resolves to "+want, func() bool {
 			answer, err := dns.Exchange(new(dns.Msg).SetQuestion(name, dns.TypeA), free.Addr().String())
 			return err == nil && len(answer.Answer) == 1 && answer.Answer[0].(*dns.A).A.String() == want
 		})
@@ -159,7 +159,7 @@ func TestBuildGoesOnAfterAKill(t *testing.T) {
 	in.run("overrides", "set", "site1.example", "--filtering", "Health")
 	in.write("data/domains.sldb.build.jsonl", "")
 	build := in.start("db", "build", "--input", "list.txt")
-	eventually(t, "20 rows are done", func() bool {
+	testenv.Eventually(t, "20 rows are done", func() bool {
 		return stalled.Load() && strings.Count(in.read("data/domains.sldb.build.jsonl"), "\n") == 20
 	})
 	build.kill()

@@ -205,8 +205,3 @@ func (p *process) stop() int {
 	<-p.exited
 	return p.cmd.ProcessState.ExitCode()
 }
-
-func eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	testenv.Eventually(t, what, done)
-}

@@ -77,7 +77,7 @@ func TestPostgresRestartLosesNothing(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 		control("start")
-		eventually(t, "the server to recover", func() bool { return n.get("/v1/usage").status == http.StatusOK })
+		testenv.Eventually(t, "the server to recover", func() bool { return n.get("/v1/usage").status == http.StatusOK })
 	}
 	audit.check(n, 0)
 }
@@ -94,9 +94,9 @@ func TestFullDiskGivesErrorsAndNoCorruption(t *testing.T) {
 	}
 
 	limitFiles(1_000_000)
-	eventually(t, "a batch to be refused", func() bool { return !audit.send(n) })
+	testenv.Eventually(t, "a batch to be refused", func() bool { return !audit.send(n) })
 	paid := 0
-	eventually(t, "a call to be refused", func() bool {
+	testenv.Eventually(t, "a call to be refused", func() bool {
 		r := n.categorizeText(soupText)
 		if r.status == http.StatusOK {
 			paid++

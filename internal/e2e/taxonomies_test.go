@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"sitelens/internal/testenv"
 )
 
 const (
@@ -26,7 +28,7 @@ func TestOptionalTaxonomies(t *testing.T) {
 	}
 	in.run("data", "import", "google", in.write("google.txt", shopTree))
 	const tents = "Sporting Goods > Outdoor Recreation > Camping & Hiking > Tents"
-	eventually(t, "the server has the taxonomy", func() bool { return n.categorizeURL("shop.example", "taxonomies", "google").status == 200 })
+	testenv.Eventually(t, "the server has the taxonomy", func() bool { return n.categorizeURL("shop.example", "taxonomies", "google").status == 200 })
 	n.categorizeURL("shop.example", "taxonomies", "Google").expect(200, "google_taxonomy.0.0", "Category name: "+tents)
 	n.get("/v1/categorize?domain=shop.example&taxonomies=google").expect(200, "google_taxonomy.0.id", "4")
 	jsonLines(t, in.run("categorize", "--taxonomies", "google", "--text", "Dome tent for camping"))[0].has("google_taxonomy.0.name", tents)

@@ -40,7 +40,7 @@ func TestThreatDetection(t *testing.T) {
 	n.categorizeURL("short.example/a").expect(200)
 
 	in.run("data", "import", "phishing", in.write("list.txt", "listed.example\ndead.example\nzz-lure.github.io\n"))
-	eventually(t, "the server has the list", func() bool { return n.malware("listed.example").at("threat.verdict") == "malicious" })
+	testenv.Eventually(t, "the server has the list", func() bool { return n.malware("listed.example").at("threat.verdict") == "malicious" })
 	for _, url := range []string{"listed.example", "zz-lure.github.io", "dead.example", "short.example/a", "short.example/b"} {
 		n.malware(url).expect(200, "malware", "Threat detected*", "threat.findings.0.source", "phishing", "threat.findings.0.date", "20*")
 		n.categorizeURL(url).expect(200, "filtering_taxonomy.0.0", phishingPair)
@@ -86,7 +86,7 @@ func TestPhishingFeed(t *testing.T) {
 		t.Errorf("%+v", imported)
 	}
 	path := feedPath + in.run("accounts", "create", "subscriber", "--feed")
-	eventually(t, "the feed is built", func() bool { return n.get(path).status == 200 })
+	testenv.Eventually(t, "the feed is built", func() bool { return n.get(path).status == 200 })
 	const want = "domain,category,dns_status\nlure.example,phishing/malware,resolves\n" +
 		"xn--bcher-kva.example,phishing/malware,resolves\nzz-lure.github.io,phishing/malware,resolves\n"
 	plain := n.call(http.MethodGet, path, "", "Accept-Encoding", "gzip;q=0")
@@ -110,7 +110,7 @@ func TestServePullsSources(t *testing.T) {
 	in.env["SITELENS_SOURCE_URL"] = "urlhaus=https://mirror.example/secret/list.txt rank=https://mirror.example/secret/missing.csv"
 	n := in.serve()
 	n.await("source not updated")
-	eventually(t, "the list is in use", func() bool { return n.malware("dead.example").at("threat.findings.0.source") == "urlhaus" })
+	testenv.Eventually(t, "the list is in use", func() bool { return n.malware("dead.example").at("threat.findings.0.source") == "urlhaus" })
 	pulled := in.try("", "data", "pull")
 	listing := in.run("data", "list")
 	if pulled.code != 1 || !strings.Contains(pulled.stdout, "urlhaus: already current") || !strings.Contains(listing, "mirror.example answered HTTP 404") {

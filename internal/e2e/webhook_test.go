@@ -47,7 +47,7 @@ func (l *webhookLog) count() int {
 func (l *webhookLog) await(name, batchID string) reply {
 	l.t.Helper()
 	var found []string
-	eventually(l.t, name+" "+batchID, func() bool {
+	testenv.Eventually(l.t, name+" "+batchID, func() bool {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		found = slices.DeleteFunc(slices.Clone(l.bodies), func(body string) bool {
@@ -99,7 +99,7 @@ func TestNodeReceiverVerifiesEveryEvent(t *testing.T) {
 	id := n.createBatch([]string{"http://slow.example"}, "webhook_url", hook, "webhook_secret", "not the receiver's").at("batch_id")
 	n.call("DELETE", "/v1/batch/"+id, "").expect(200, "status", "failed")
 	rejected := "/v1/webhook/deliveries/" + n.get("/v1/webhook/deliveries?limit=1").at("next")
-	eventually(t, "the wrong secret's rejection", func() bool { return n.get(rejected).at("attempts.0.status_code") == "401" })
+	testenv.Eventually(t, "the wrong secret's rejection", func() bool { return n.get(rejected).at("attempts.0.status_code") == "401" })
 	n.get(rejected).expect(200, "status", "pending", "next_attempt_at", "20*")
 
 	id = n.createBatch([]string{"http://slow.example"}, "webhook_url", hook).at("batch_id")
@@ -124,13 +124,13 @@ func TestWebhookRetryOutlivesAKill(t *testing.T) {
 	in.run("accounts", "webhook", "operator", "http://hooks.example/in") // nothing listens yet
 	id := n.call("POST", "/v1/webhook/test", "").expect(202).at("webhook_id")
 	attempt := func(field string) string { return n.get("/v1/webhook/deliveries/" + id).at("attempts." + field) }
-	eventually(t, "the first attempt", func() bool { return attempt("0.status_code") == "502" })
+	testenv.Eventually(t, "the first attempt", func() bool { return attempt("0.status_code") == "502" })
 	n.kill()
 
 	events := in.receiveWebhooks()
 	n = in.serve()
 	events.await("webhook.test", "").has("webhook_id", id)
-	eventually(t, "the second attempt", func() bool { return attempt("1.status_code") == "200" })
+	testenv.Eventually(t, "the second attempt", func() bool { return attempt("1.status_code") == "200" })
 	first, _ := time.Parse(time.RFC3339, attempt("0.sent_at"))
 	second, _ := time.Parse(time.RFC3339, attempt("1.sent_at"))
 	if gap := second.Sub(first); gap < 30*time.Second {

@@ -66,7 +66,7 @@ func TestTagSoup(t *testing.T) {
 	pieces := rapid.SampledFrom(strings.Split(
 		`<|>|</|/>|/|=|"|'| |<!--|-->|--!>|<!|&amp;|&|a|P|é|word |<p>|</p>|<div class=nav>|</div>|<a href=x>|</a>|<script>|</script>|<title>|`+
 			`</title >|<table>|<td>|<li>|<form>|</form>|<input name=q>|<label>|</label>|<button>|<svg>|<h1>|<noscript>|<i itemscope itemprop=a>`, "|"))
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		src := strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(t, "pieces"), "")
 		checkAgainstTokenizer(t, src)
 		checkPage(t, src)

@@ -8,13 +8,14 @@ import (
 	"sitelens/internal/classify"
 	"sitelens/internal/persona"
 	"sitelens/internal/taxonomy"
+	"sitelens/internal/testenv"
 )
 
 func TestRankIsOrderedAndDistinct(t *testing.T) {
 	category := rapid.Custom(func(t *rapid.T) classify.Category {
 		return classify.Category{Node: rapid.SampledFrom(taxonomy.IABv3().Nodes()).Draw(t, "node"), Confidence: rapid.Float64Range(0.01, 1).Draw(t, "confidence")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		ranked := persona.Rank(rapid.SliceOfN(category, 1, 5).Draw(t, "categories"))
 		if len(ranked) == 0 || len(ranked) > 10 {
 			t.Fatalf("%d personas", len(ranked))

@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sitelens/internal/testenv"
 )
 
 func TestTableIsAMap(t *testing.T) {
 	word := rapid.StringMatching(`[ab.é-]{0,4}`)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var rows []Row
 		want := map[string]string{}
 		for range rapid.IntRange(0, 40).Draw(t, "rows") {

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sitelens/internal/page"
+	"sitelens/internal/testenv"
 )
 
 func onSite(markup string) Input {
@@ -149,7 +150,7 @@ func TestCountLeavesOutWhatNeedsABrowser(t *testing.T) {
 // TestIndexLosesNoMatch holds the literal index to running the expression itself.
 func TestIndexLosesNoMatch(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"abca", "Bc", "c", "(?:ab|cab)", "(bcab)?", "[ab]", "a+", ".*", "(?:abcc){2}", "|", `\.`})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(piece, 1, 5).Draw(t, "pattern"), "")
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"a", "ab", "bc", "abca", "c", "."})).Draw(t, "text"), "")
 		p, _ := parsePattern(source)
