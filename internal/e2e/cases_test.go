@@ -29,17 +29,19 @@ func TestLegacyCharsetsReadLikeUTF8(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		serve := func(path, contentType, head string) string {
-			in.web.Handle("https://"+path+".example/"+charset, func(w http.ResponseWriter, _ *http.Request) {
+		// The copies differ by a digit only, since the words of a URL count as evidence.
+		const base = "https://site.example/"
+		serve := func(digit, contentType, head string) string {
+			in.web.Handle(base+digit, func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Type", contentType)
 				_, _ = io.WriteString(w, head+body)
 			})
-			return "https://" + path + ".example/" + charset
+			return base + digit
 		}
-		in.web.HTML("https://plain.example/"+charset, "<body><p>"+text+"</p>")
-		want := n.categorizeURL("https://plain.example/" + charset).expect(200)
-		for _, url := range []string{serve("header", "text/html; charset="+charset, ""), serve("meta", "text/html", `<meta charset="`+charset+`">`)} {
-			n.categorizeURL(url).expect(200, "categories.0.name", want.at("categories.0.name"), "language", want.at("language"))
+		in.web.HTML(base+"0", "<body><p>"+text+"</p>")
+		want := n.categorizeURL(base+"0", "refresh", "1").expect(200)
+		for _, url := range []string{serve("1", "text/html; charset="+charset, ""), serve("2", "text/html", `<meta charset="`+charset+`">`)} {
+			n.categorizeURL(url, "refresh", "1").expect(200, "categories.0.name", want.at("categories.0.name"), "language", want.at("language"))
 		}
 	}
 }
