@@ -43,8 +43,8 @@ func TestLabelledPages(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d; by the first label only %d; on the half not studied %d of %d", field, right, len(labels), firstLabel, unseenRight, unseen)
-		if right*100 < 72*len(labels) {
-			t.Errorf("%s is right on under 72%% of the pages", field)
+		if right*100 < 75*len(labels) {
+			t.Errorf("%s is right on under 75%% of the pages", field)
 		}
 	}
 }
