@@ -18,7 +18,6 @@ class Row:
     text: str
     language: str
     topics: tuple[int, ...]
-    group: str  # shared by translations of one text
 
 
 def train_rows(name: str) -> Iterator[dict[str, Any]]:
@@ -35,6 +34,5 @@ def labelled() -> list[Row]:
         for row in train_rows(table.stem):
             topics = sorted({i for label in row["labels"] for i in mapping.get(label, [])})
             if topics:
-                group = str(row.get("sentence", row["id"]))
-                rows.append(Row(table.stem, row["text"], row["lang"], tuple(topics), group))
+                rows.append(Row(table.stem, row["text"], row["lang"], tuple(topics)))
     return rows
