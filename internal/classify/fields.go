@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"sitelens/internal/page"
+	"sitelens/internal/phrase"
 )
 
 // Bytes read of each part. A page's subject is plain long before these, and they bound the work.
@@ -32,19 +33,16 @@ func pageFields(p *page.Page) []field {
 		surroundings = 0.5
 	}
 	return []field{
-		{text: head(p.Title, titleLimit), weight: 8},
-		{text: head(p.Description, titleLimit), weight: 5},
-		{text: head(strings.Join(p.Keywords, ","), titleLimit), weight: 2},
-		{text: head(headings.String(), partLimit), weight: 1},
-		{text: head(p.Text, textLimit), weight: 1},
-		{text: head(p.Navigation, partLimit), weight: surroundings},
-		{text: head(p.Rest, partLimit), weight: surroundings / 2},
-		{text: head(addressWords(p.URL), titleLimit), weight: 2},
+		{text: phrase.Clip(p.Title, titleLimit), weight: 8},
+		{text: phrase.Clip(p.Description, titleLimit), weight: 5},
+		{text: phrase.Clip(strings.Join(p.Keywords, ","), titleLimit), weight: 2},
+		{text: phrase.Clip(headings.String(), partLimit), weight: 1},
+		{text: phrase.Clip(p.Text, textLimit), weight: 1},
+		{text: phrase.Clip(p.Navigation, partLimit), weight: surroundings},
+		{text: phrase.Clip(p.Rest, partLimit), weight: surroundings / 2},
+		{text: phrase.Clip(addressWords(p.URL), titleLimit), weight: 2},
 	}
 }
-
-// head returns at most limit bytes. A letter cut in half reads as a separator.
-func head(text string, limit int) string { return text[:min(len(text), limit)] }
 
 // isHome reports whether the page is a site's root, perhaps under a language code or an index file's name.
 func isHome(p *page.Page) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sitelens/internal/page"
+	"sitelens/internal/phrase"
 	"sitelens/internal/taxonomy"
 )
 
@@ -79,7 +80,7 @@ func containsAny(text string, parts ...string) bool {
 // hasNewsSections reports whether a menu has entries for both politics or world news and sport.
 func hasNewsSections(menu string) bool {
 	var politics, sport bool
-	for entry := range strings.Lines(strings.ToLower(head(menu, 2*partLimit))) {
+	for entry := range strings.Lines(strings.ToLower(phrase.Clip(menu, 2*partLimit))) {
 		switch strings.TrimSpace(entry) {
 		case "politics", "world", "opinion", "local news", "politik", "politique", "política", "politica", "polityka", "politiek",
 			"siyaset", "gündem", "nasional", "политика", "політика", "سياسة", "سیاسی", "政治", "国际", "国際", "时政", "정치":

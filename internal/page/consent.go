@@ -1,6 +1,10 @@
 package page
 
-import "strings"
+import (
+	"strings"
+
+	"sitelens/internal/phrase"
+)
 
 const (
 	maxNoticeLine   = 2500 // bytes; a longer paragraph is an essay
@@ -83,7 +87,7 @@ func continuesNotice(text string) bool {
 func readsAsConsent(blocks []block) bool {
 	notice, all := 0, 0
 	for _, b := range blocks[:min(len(blocks), maxNoticeBlocks)] {
-		text := strings.ToLower(clip(b.text, maxLabel))
+		text := strings.ToLower(phrase.Clip(b.text, maxLabel))
 		all += len(text)
 		if countPhrases(text, noticeTerms, 2) == 2 || isNotice(text) {
 			notice += len(text)

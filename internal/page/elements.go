@@ -1,6 +1,10 @@
 package page
 
-import "strings"
+import (
+	"strings"
+
+	"sitelens/internal/phrase"
+)
 
 const (
 	maxElements    = 200_000  // about 25 MB; real pages stay under a tenth of it
@@ -22,7 +26,7 @@ func (e *Element) Attr(name string) (string, bool) { return attributes(e.Attribu
 // Text returns the start of the text inside the element, on one line.
 func (e *Element) Text() string {
 	var w lineWriter
-	for s := (scanner{src: clip(e.Inner, maxElementText)}); s.next(); {
+	for s := (scanner{src: phrase.Clip(e.Inner, maxElementText)}); s.next(); {
 		if s.kind == textToken {
 			w.markup(s.text)
 		} else if traitsOf(s.atom)&inline == 0 {

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
+
+	"sitelens/internal/phrase"
 )
 
 const (
@@ -22,7 +24,7 @@ func (p *Page) languageSample() string {
 	for line := range strings.Lines(p.Text) {
 		if len(line) > 2*shortLine {
 			// A little of many paragraphs, so that one foreign quotation cannot decide.
-			b.WriteString(clip(line, maxLabel))
+			b.WriteString(phrase.Clip(line, maxLabel))
 			if b.WriteByte(' '); b.Len() >= languageSampleBytes {
 				return b.String()
 			}
@@ -30,7 +32,7 @@ func (p *Page) languageSample() string {
 	}
 	for _, part := range [...]string{p.Title, p.Description, p.Text, p.Navigation, p.Rest} {
 		if room := languageSampleBytes - b.Len(); room > 0 {
-			b.WriteString(clip(part, room))
+			b.WriteString(phrase.Clip(part, room))
 			b.WriteByte(' ')
 		}
 	}
@@ -41,7 +43,7 @@ func (p *Page) languageSample() string {
 // letters. The hint, a tag such as "pt-BR" or "", settles close calls only:
 // templates often declare a language that the text is not in.
 func DetectLanguage(text, hint string) string {
-	text, hint = clip(text, languageSampleBytes), primaryLanguage(hint)
+	text, hint = phrase.Clip(text, languageSampleBytes), primaryLanguage(hint)
 	script, letters := dominantScript(text)
 	if letters == 0 {
 		return ""
@@ -59,11 +61,11 @@ func DetectLanguage(text, hint string) string {
 	if sure {
 		return language
 	}
-	likely := cmp.Or(hint, language, clip(script.languages, len("en")))
+	likely := cmp.Or(hint, language, phrase.Clip(script.languages, len("en")))
 	if script.table == unicode.Latin && letters < 4*minTrigramLetters && strings.Contains(spelledLanguages, likely) {
 		return bySpelling(text, hint)
 	}
-	info := whatlanggo.Detect(clip(text, trigramSampleBytes))
+	info := whatlanggo.Detect(phrase.Clip(text, trigramSampleBytes))
 	if code := trigramCode(info.Lang); code != "" && (info.IsReliable() || hint == "" && language == "" && hasAccents(text) && letters >= minTrigramLetters) {
 		return code
 	}

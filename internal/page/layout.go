@@ -2,6 +2,8 @@ package page
 
 import (
 	"strings"
+
+	"sitelens/internal/phrase"
 )
 
 // Thresholds of main-text selection. Lengths are in bytes, which suits both
@@ -95,7 +97,7 @@ func (l *layout) divide(p *Page) {
 		inMain := b.region == RegionBody && i >= int(main.first) && i < int(main.end)
 		isEntry := b.mostlyLinks() && len(b.text) <= maxMenuEntry && b.heading == 0
 		if b.heading > 0 && (inMain || b.heading == 1 && b.region <= RegionNavigation) {
-			p.Headings = append(p.Headings, Heading{int(b.heading), clip(b.text, maxLabel)})
+			p.Headings = append(p.Headings, Heading{int(b.heading), phrase.Clip(b.text, maxLabel)})
 		}
 		switch {
 		case b.region == RegionAd:

@@ -82,14 +82,3 @@ func foldSpace(text string) string {
 	w.words(text)
 	return w.String()
 }
-
-// clip returns at most n bytes of s, ending on a whole character.
-func clip(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
-}

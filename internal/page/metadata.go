@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"sitelens/internal/phrase"
 )
 
 const maxKeywords = 100
@@ -16,7 +18,7 @@ func (p *Page) readMetadata(s *scanner) {
 	case atom.Html:
 		p.DeclaredLanguage = cmp.Or(p.DeclaredLanguage, s.attrs.first("lang", "xml:lang"))
 	case atom.Title:
-		p.Title = cmp.Or(p.Title, oneLine(clip(strings.TrimSpace(s.text), maxDescription)))
+		p.Title = cmp.Or(p.Title, oneLine(phrase.Clip(strings.TrimSpace(s.text), maxDescription)))
 	case atom.Base:
 		p.base = cmp.Or(p.base, s.attrs.first("href"))
 	case atom.Link:
@@ -78,8 +80,8 @@ func parseRefresh(content string) *Refresh {
 
 // describe fills the fields that several meta tags compete for.
 func (p *Page) describe() {
-	content := func(limit int, names ...string) string { return oneLine(clip(p.MetaContent(names...), limit)) }
-	p.Title = clip(cmp.Or(p.Title, content(maxLabel, "og:title", "twitter:title")), maxLabel)
+	content := func(limit int, names ...string) string { return oneLine(phrase.Clip(p.MetaContent(names...), limit)) }
+	p.Title = phrase.Clip(cmp.Or(p.Title, content(maxLabel, "og:title", "twitter:title")), maxLabel)
 	p.Description = content(maxDescription, "description", "og:description", "twitter:description", "dc.description")
 	p.SiteName = content(maxLabel, "og:site_name", "application-name", "apple-mobile-web-app-title")
 	p.DeclaredLanguage = cmp.Or(p.DeclaredLanguage, p.MetaContent("content-language", "og:locale", "language", "dc.language"))

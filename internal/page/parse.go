@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"sitelens/internal/phrase"
 )
 
 // Limits in bytes. An unclosed tag can make any of these swallow the page.
@@ -195,7 +197,7 @@ func (r *reader) close(int) {
 
 // textSince returns the text written since f opened, on one line.
 func (r *reader) textSince(f *frame) string {
-	return strings.ReplaceAll(strings.TrimSpace(clip(r.out.String()[f.textStart:], maxLabel)), "\n", " ")
+	return strings.ReplaceAll(strings.TrimSpace(phrase.Clip(r.out.String()[f.textStart:], maxLabel)), "\n", " ")
 }
 
 func (r *reader) endBlock() {

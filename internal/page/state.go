@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sitelens/internal/phrase"
 )
 
 // State says whether a page has content of its own, and if not, what stands in its place.
@@ -96,7 +98,7 @@ func judgeStatus(status int, header http.Header) Verdict {
 func (p *Page) findSign(size int, failed bool) (Verdict, bool) {
 	lead, whole := p.leadingLines(), ""
 	if size <= barePage && len(p.Links) <= 2*fewLinks {
-		whole = normalize(strings.Join([]string{p.Title, p.Text, p.Navigation, p.Rest, clip(p.noscript, barePage)}, "\n"))
+		whole = normalize(strings.Join([]string{p.Title, p.Text, p.Navigation, p.Rest, phrase.Clip(p.noscript, barePage)}, "\n"))
 	}
 	if found := p.findSaleNotice(whole); found != "" {
 		return saying(Parked, found), true
@@ -137,7 +139,7 @@ func (p *Page) runsChallenge(text string) bool {
 	}
 	return findPhrase(text, "wait|moment|second|checking|verif|hold on|hang tight|warten|patiente|espere|aguarde|подождите|请稍") != "" &&
 		slices.ContainsFunc(p.Scripts, func(s Script) bool {
-			return findPhrase(lowerASCII(s.Src+clip(s.Inline, barePage)), "challenge|captcha|turnstile|clearance|botcheck|bot-check") != ""
+			return findPhrase(lowerASCII(s.Src+phrase.Clip(s.Inline, barePage)), "challenge|captcha|turnstile|clearance|botcheck|bot-check") != ""
 		})
 }
 
