@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sitelens/internal/account"
+	"sitelens/internal/scored"
 	"sitelens/internal/store"
 	"sitelens/internal/store/storetest"
 	"sitelens/internal/testenv"
@@ -47,7 +48,7 @@ func (f *fixture) site(ctx context.Context, _, input string) (Result, error) {
 			return Result{Error: &Failure{Code: "unreachable"}}, nil
 		}
 	}
-	return Result{Categories: []Category{{Name: input}}}, nil
+	return Result{Categories: []scored.Category{{Name: input}}}, nil
 }
 
 func (f *fixture) work() (stop func()) { return storetest.Work(f.tb, f.db, f.Queues()...) }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
+	"sitelens/internal/scored"
 	"sitelens/internal/store"
 	"sitelens/internal/table"
 	"sitelens/internal/urllist"
@@ -49,13 +49,13 @@ func (s *Service) WriteCSV(ctx context.Context, w io.Writer, b store.Batch) erro
 
 func csvCells(row Row) []string {
 	var (
-		best       Category
+		best       scored.Category
 		confidence string
 		failure    Failure
 	)
 	if len(row.Categories) > 0 {
 		best = row.Categories[0]
-		confidence = strconv.FormatFloat(best.Confidence, 'f', -1, 64)
+		confidence = scored.FormatConfidence(best.Confidence)
 	}
 	if row.Error != nil {
 		failure = *row.Error
@@ -64,7 +64,7 @@ func csvCells(row Row) []string {
 		joinNames(row.Categories), joinNames(row.Filtering), row.Source, failure.Code, failure.Message}
 }
 
-func joinNames(categories []Category) string {
+func joinNames(categories []scored.Category) string {
 	names := make([]string, len(categories))
 	for i, c := range categories {
 		names[i] = c.Name

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"time"
 
+	"sitelens/internal/scored"
 	"sitelens/internal/store"
 )
 
@@ -24,19 +25,10 @@ const (
 	Deadline = 7 * 24 * time.Hour
 )
 
-// Category is one label of a row.
-type Category struct {
-	ID         string  `json:"id"`
-	ParentID   *string `json:"parent_id"`
-	Name       string  `json:"name"`
-	Tier       int     `json:"tier"`
-	Confidence float64 `json:"confidence"`
-}
-
 // Result is a row's outcome. It is stored as JSON, so fields may be added but never renamed.
 type Result struct {
-	Categories []Category `json:"categories"`
-	Filtering  []Category `json:"filtering_categories"`
+	Categories []scored.Category `json:"categories"`
+	Filtering  []scored.Category `json:"filtering_categories"`
 	// Source says where the answer came from, such as "page" or "override".
 	Source string `json:"source,omitempty"`
 	// Error is set if the row failed.
@@ -124,10 +116,10 @@ func decodeRow(stored store.BatchRow) (row Row, err error) {
 		err = json.Unmarshal(stored.Result, &row.Result)
 	}
 	if row.Categories == nil {
-		row.Categories = []Category{}
+		row.Categories = []scored.Category{}
 	}
 	if row.Filtering == nil {
-		row.Filtering = []Category{}
+		row.Filtering = []scored.Category{}
 	}
 	return row, err
 }

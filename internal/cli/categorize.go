@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/scored"
 	"sitelens/internal/wire"
 )
 
@@ -65,7 +65,7 @@ func categoryReport(r lookup.Result) report {
 func (r *report) addCategories(heading string, categories []classify.Category) {
 	var names, confidences []string
 	for _, c := range categories {
-		names, confidences = append(names, c.Path), append(confidences, strconv.FormatFloat(wire.Round(c.Confidence), 'f', -1, 64))
+		names, confidences = append(names, c.Path), append(confidences, scored.FormatConfidence(c.Confidence))
 		line := fmt.Sprintf("%.2f  %s", c.Confidence, c.Path)
 		if len(c.Phrases) > 0 {
 			line += "  (" + strings.Join(c.Phrases, ", ") + ")"

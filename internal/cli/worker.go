@@ -9,10 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"sitelens/internal/batch"
-	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/scored"
 	"sitelens/internal/webhook"
-	"sitelens/internal/wire"
 )
 
 // maxBatchConcurrency is the most workers that the job queue takes.
@@ -94,16 +93,8 @@ func categorizeRows(lookups *lookup.Service) func(ctx context.Context, accountID
 		if f, ok := errors.AsType[*lookup.Failure](err); ok {
 			return batch.Result{Error: &batch.Failure{Code: string(f.Code), Message: f.Message, Reason: f.Reason}}, nil
 		}
-		return batch.Result{Categories: rowCategories(r.V3), Filtering: rowCategories(r.Filtering), Source: string(r.Source)}, err
+		return batch.Result{Categories: scored.Categories(r.V3), Filtering: scored.Categories(r.Filtering), Source: string(r.Source)}, err
 	}
-}
-
-func rowCategories(categories []classify.Category) []batch.Category {
-	out := make([]batch.Category, len(categories))
-	for i, c := range wire.Categories(categories) {
-		out[i] = batch.Category{ID: c.ID, ParentID: c.ParentID, Name: c.Name, Tier: c.Tier, Confidence: c.Confidence}
-	}
-	return out
 }
 
 // accountRoutes adds the endpoints for usage, batches and webhooks.

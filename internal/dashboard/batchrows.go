@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sitelens/internal/batch"
+	"sitelens/internal/scored"
 	"sitelens/internal/store"
 )
 
@@ -61,7 +62,7 @@ func (d *dashboard) batchPage(r *request) error {
 func allows(filter, value string) bool { return filter == "" || filter == value }
 
 // firstTier is the broadest tier of a row's best category, or "".
-func firstTier(categories []batch.Category) string {
+func firstTier(categories []scored.Category) string {
 	if len(categories) == 0 {
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"sitelens/internal/batch"
+	"sitelens/internal/scored"
 	"sitelens/internal/store/storetest"
 	"sitelens/internal/testenv"
 	"sitelens/internal/user"
@@ -19,7 +20,7 @@ func BenchmarkBatchPage(b *testing.B) {
 	owner := storetest.Account(b, db, "owner")
 	d := &dashboard{Config: Config{Batches: batch.New(db, batch.Config{
 		Categorize: func(context.Context, string, string) (batch.Result, error) {
-			return batch.Result{Categories: []batch.Category{{Name: "Sports > Soccer"}, {Name: "Events"}}, Filtering: []batch.Category{{Name: "News/Media"}}}, nil
+			return batch.Result{Categories: []scored.Category{{Name: "Sports > Soccer"}, {Name: "Events"}}, Filtering: []scored.Category{{Name: "News/Media"}}}, nil
 		},
 	})}}
 	for _, rows := range []int{batch.MaxRows / 10, batch.MaxRows} {

@@ -8,6 +8,7 @@ import (
 
 	"sitelens/internal/audience"
 	"sitelens/internal/safety"
+	"sitelens/internal/scored"
 	"sitelens/internal/wire"
 )
 
@@ -15,20 +16,20 @@ import (
 
 type categoriesReply struct {
 	Domain, Language string
-	Categories       []wire.Category
+	Categories       []scored.Category
 	FilteringPairs   [][2]string `json:"filtering_taxonomy"`
 	Explanation      map[string][]string
 }
 
 // Filtering reads the pair list.
-func (c categoriesReply) Filtering() (list []wire.Category, err error) {
+func (c categoriesReply) Filtering() (list []scored.Category, err error) {
 	for _, pair := range c.FilteringPairs {
 		name := strings.TrimPrefix(pair[0], "Category name: ")
 		confidence, err := strconv.ParseFloat(strings.TrimPrefix(pair[1], "Confidence: "), 64)
 		if err != nil {
 			return nil, err
 		}
-		list = append(list, wire.Category{Name: name, Confidence: confidence, Phrases: c.Explanation[name]})
+		list = append(list, scored.Category{Name: name, Confidence: confidence, Phrases: c.Explanation[name]})
 	}
 	return list, nil
 }

@@ -2,11 +2,11 @@ package formapi
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/scored"
 	"sitelens/internal/wire"
 )
 
@@ -28,13 +28,13 @@ func (a *API) extend(e Extension) { a.extensions = append(a.extensions, e) }
 
 // categorization carries the pair lists and the object list, since clients read both.
 type categorization struct {
-	IABClassification [][2]string     `json:"iab_classification"`
-	IABv3             [][2]string     `json:"iab_taxonomy"`
-	IABv2             [][2]string     `json:"iab_taxonomy_version2"`
-	Filtering         [][2]string     `json:"filtering_taxonomy"`
-	Categories        []wire.Category `json:"categories"`
-	Language          *string         `json:"language"`
-	Domain            *string         `json:"domain"`
+	IABClassification [][2]string       `json:"iab_classification"`
+	IABv3             [][2]string       `json:"iab_taxonomy"`
+	IABv2             [][2]string       `json:"iab_taxonomy_version2"`
+	Filtering         [][2]string       `json:"filtering_taxonomy"`
+	Categories        []scored.Category `json:"categories"`
+	Language          *string           `json:"language"`
+	Domain            *string           `json:"domain"`
 	// Explanation maps each category's name to the phrases behind it.
 	Explanation map[string][]string `json:"explanation,omitzero"`
 }
@@ -103,7 +103,7 @@ func categorizationOf(r lookup.Result, explain bool) categorization {
 	v3 := pairs(r.V3)
 	reply := categorization{
 		IABClassification: v3, IABv3: v3, IABv2: pairs(r.V2), Filtering: pairs(r.Filtering),
-		Categories: wire.Categories(r.V3), Language: wire.OrNull(r.Language), Domain: wire.OrNull(r.Domain),
+		Categories: scored.Categories(r.V3), Language: wire.OrNull(r.Language), Domain: wire.OrNull(r.Domain),
 	}
 	if explain {
 		reply.Explanation = map[string][]string{}
@@ -122,7 +122,7 @@ func categorizationOf(r lookup.Result, explain bool) categorization {
 func pairs(categories []classify.Category) [][2]string {
 	out := make([][2]string, len(categories))
 	for i, c := range categories {
-		out[i] = [2]string{"Category name: " + c.Path, "Confidence: " + strconv.FormatFloat(wire.Round(c.Confidence), 'f', -1, 64)}
+		out[i] = [2]string{"Category name: " + c.Path, "Confidence: " + scored.FormatConfidence(c.Confidence)}
 	}
 	return out
 }

@@ -7,6 +7,7 @@ import (
 	"sitelens/internal/enrichment"
 	"sitelens/internal/lookup"
 	"sitelens/internal/persona"
+	"sitelens/internal/scored"
 	"sitelens/internal/wire"
 )
 
@@ -49,7 +50,7 @@ func personas(_ context.Context, c *wire.Call) (Addition, error) {
 		if c.Params.Flag("confidence") {
 			fields.Confidences = make(map[string]float64, len(ranked))
 			for _, p := range ranked {
-				fields.Confidences[p.Name] = wire.Round(p.Confidence)
+				fields.Confidences[p.Name] = scored.Round(p.Confidence)
 			}
 		}
 		return fields, nil

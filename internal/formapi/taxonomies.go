@@ -10,6 +10,7 @@ import (
 	"sitelens/internal/catalog"
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/scored"
 	"sitelens/internal/wire"
 )
 
@@ -89,7 +90,7 @@ func (t tierView) values(categories []classify.Category) []tierValue {
 		if i < 0 {
 			i, values = len(values), append(values, tierValue{Category: name})
 		}
-		values[i].Value = wire.Round(min(1, values[i].Value+c.Confidence))
+		values[i].Value = scored.Round(min(1, values[i].Value+c.Confidence))
 	}
 	slices.SortStableFunc(values, func(a, b tierValue) int { return cmp.Compare(b.Value, a.Value) })
 	return values

@@ -11,6 +11,7 @@ import (
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
 	"sitelens/internal/override"
+	"sitelens/internal/scored"
 	"sitelens/internal/store"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/wire"
@@ -42,22 +43,22 @@ func owned(h func(ctx context.Context, c *wire.Call, owner string) (any, error))
 }
 
 func overrideReply(r override.Rule) any {
-	certain := func(nodes []taxonomy.Node) []wire.Category {
+	certain := func(nodes []taxonomy.Node) []scored.Category {
 		categories := make([]classify.Category, len(nodes))
 		for i, node := range nodes {
 			categories[i] = classify.Category{Node: node, Confidence: 1}
 		}
-		return wire.Categories(categories)
+		return scored.Categories(categories)
 	}
 	return struct {
-		ID          string          `json:"id"`
-		Pattern     string          `json:"pattern"`
-		Scope       override.Scope  `json:"scope"`
-		IAB         []wire.Category `json:"categories"`
-		Filtering   []wire.Category `json:"filtering_categories"`
-		Note        *string         `json:"note"`
-		AllAccounts bool            `json:"all_accounts"`
-		CreatedAt   *string         `json:"created_at"`
+		ID          string            `json:"id"`
+		Pattern     string            `json:"pattern"`
+		Scope       override.Scope    `json:"scope"`
+		IAB         []scored.Category `json:"categories"`
+		Filtering   []scored.Category `json:"filtering_categories"`
+		Note        *string           `json:"note"`
+		AllAccounts bool              `json:"all_accounts"`
+		CreatedAt   *string           `json:"created_at"`
 	}{r.ID, r.Pattern, r.Scope, certain(r.IAB), certain(r.Filtering), wire.OrNull(r.Note), r.Account == override.Everyone, timeOrNull(r.Created)}
 }
 

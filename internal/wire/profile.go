@@ -5,6 +5,7 @@ import (
 
 	"sitelens/internal/company"
 	"sitelens/internal/enrichment"
+	"sitelens/internal/scored"
 )
 
 // weakSign is the confidence of a sign such as another site's file. A list that shows no confidence leaves those out.
@@ -15,7 +16,7 @@ type Profile struct {
 	Domain        *string             `json:"domain"`
 	Company       *companyGroup       `json:"company,omitzero"`
 	Firmographics *firmographicsGroup `json:"firmographics,omitzero"`
-	Categories    []Category          `json:"categories,omitzero"`
+	Categories    []scored.Category   `json:"categories,omitzero"`
 	BrandSafety   *brandSafetyGroup   `json:"brand_safety,omitzero"`
 	Technologies  []namedTechnology   `json:"technologies,omitzero"`
 	Traffic       *trafficGroup       `json:"traffic,omitzero"`
@@ -48,8 +49,8 @@ type firmographicsGroup struct {
 
 type brandSafetyGroup struct {
 	// Safe is null if nothing is flagged but the page was not read.
-	Safe  *bool      `json:"safe"`
-	Flags []Category `json:"flags"`
+	Safe  *bool             `json:"safe"`
+	Flags []scored.Category `json:"flags"`
 }
 
 type namedTechnology struct {
@@ -84,13 +85,13 @@ type contactGroup struct {
 func ProfileOf(r enrichment.Result, t enrichment.Traffic) Profile {
 	f := r.Company
 	p := Profile{
-		Domain: OrNull(r.Categories.Domain), Categories: Categories(r.Categories.V3), Technologies: []namedTechnology{}, Evidence: map[string]string{},
+		Domain: OrNull(r.Categories.Domain), Categories: scored.Categories(r.Categories.V3), Technologies: []namedTechnology{}, Evidence: map[string]string{},
 		Company: &companyGroup{
 			Name: OrNull(f.Name), LegalName: OrNull(f.LegalName), Description: OrNull(f.Description), Industry: OrNull(f.Industry),
 			Founded: OrNull(f.Founded), Employees: OrNull(f.Employees), Revenue: OrNull(f.Revenue),
 		},
 		Firmographics: &firmographicsGroup{OrNull(f.Funding), OrNull(f.Type), OrNull(f.BusinessModel)},
-		BrandSafety:   &brandSafetyGroup{Flags: Categories(enrichment.Flags(r.Categories))},
+		BrandSafety:   &brandSafetyGroup{Flags: scored.Categories(enrichment.Flags(r.Categories))},
 		Traffic:       &trafficGroup{Visits: OrNull(t.Visits), Rank: OrNull(t.Rank), Trend: OrNull(t.Trend)},
 		Social:        &socialGroup{Profiles: list(f.Profiles)},
 		Contact:       &contactGroup{list(f.Emails), list(f.Phones), each(f.Addresses, func(a company.Address) string { return a.Text }), list(f.People)},

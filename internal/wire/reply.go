@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"net/http"
 	"strconv"
 	"time"
 
-	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
+	"sitelens/internal/scored"
 )
 
 // Merged encodes as one JSON object with the members of all its parts. Nil parts are left out.
@@ -112,28 +111,6 @@ func (c *Call) Meta(freshness lookup.Freshness, source lookup.Source) Meta {
 	}
 }
 
-// Category is a category as an object.
-type Category struct {
-	ID         string   `json:"id"`
-	ParentID   *string  `json:"parent_id"`
-	Name       string   `json:"name"`
-	Tier       int      `json:"tier"`
-	Confidence float64  `json:"confidence"`
-	Phrases    []string `json:"phrases,omitempty"`
-}
-
-// Categories never returns nil, so that an empty list encodes as [].
-func Categories(categories []classify.Category) []Category {
-	out := make([]Category, len(categories))
-	for i, c := range categories {
-		out[i] = Category{ID: c.ID, ParentID: OrNull(c.ParentID), Name: c.Path, Tier: c.Tier, Confidence: Round(c.Confidence), Phrases: c.Phrases}
-	}
-	return out
-}
-
-// Round keeps the four decimals that replies show.
-func Round(confidence float64) float64 { return math.Round(confidence*1e4) / 1e4 }
-
 // OrNull makes an unknown value encode as null.
 func OrNull[T comparable](value T) *T {
 	var unknown T
@@ -145,16 +122,16 @@ func OrNull[T comparable](value T) *T {
 
 // Categorization is a lookup.Result as the v1 API, the command line and the MCP server show it.
 type Categorization struct {
-	Domain     *string    `json:"domain"`
-	Categories []Category `json:"categories"`
-	V2         []Category `json:"categories_v2"`
-	Filtering  []Category `json:"filtering_categories"`
-	Language   *string    `json:"language"`
+	Domain     *string           `json:"domain"`
+	Categories []scored.Category `json:"categories"`
+	V2         []scored.Category `json:"categories_v2"`
+	Filtering  []scored.Category `json:"filtering_categories"`
+	Language   *string           `json:"language"`
 }
 
 // CategorizationOf converts a result.
 func CategorizationOf(r lookup.Result) Categorization {
 	return Categorization{
-		Domain: OrNull(r.Domain), Categories: Categories(r.V3), V2: Categories(r.V2), Filtering: Categories(r.Filtering), Language: OrNull(r.Language),
+		Domain: OrNull(r.Domain), Categories: scored.Categories(r.V3), V2: scored.Categories(r.V2), Filtering: scored.Categories(r.Filtering), Language: OrNull(r.Language),
 	}
 }

@@ -1,12 +1,15 @@
 package wire
 
-import "sitelens/internal/classify"
+import (
+	"sitelens/internal/classify"
+	"sitelens/internal/scored"
+)
 
 // TaxonomyFields gives each list of categories the member "<name>_taxonomy".
-func TaxonomyFields(names []string, lists [][]classify.Category) map[string][]Category {
-	fields := make(map[string][]Category, len(lists))
+func TaxonomyFields(names []string, lists [][]classify.Category) map[string][]scored.Category {
+	fields := make(map[string][]scored.Category, len(lists))
 	for i, list := range lists {
-		fields[names[i]+"_taxonomy"] = Categories(list)
+		fields[names[i]+"_taxonomy"] = scored.Categories(list)
 	}
 	return fields
 }
