@@ -21,7 +21,6 @@ const (
 var slideCounter = lazyPattern(`(?i)(?:^|[\s(])(\d{1,3}) ?(?:/|of|von|sur|de|di|dari|van|из) ?(\d{1,3})(?:$|[\s)])`)
 
 func density(p *page.Page, a ads) Trait {
-	front := p.URL != nil && len(p.URL.Path) <= 1
 	t := newTrait("ad_density", 36)
 	if a.slots == 0 {
 		return t
@@ -30,7 +29,7 @@ func density(p *page.Page, a ads) Trait {
 	strength, how := ramp(a.adShare, 0.2, 0.6), "by an estimate from the markup"
 	if a.shareSource == "measured" {
 		strength, how = ramp(a.adShare, 0.15, 0.45), "as measured in a browser"
-	} else if a.words > longWords && !front {
+	} else if a.words > longWords && !isFront(p) {
 		// Pictures dilute the estimate for a long list that has an ad after every paragraph.
 		strength = max(strength, ramp(float64(a.allWords)/float64(a.slots), 140, 50))
 	}

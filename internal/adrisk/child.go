@@ -24,6 +24,26 @@ const (
 
 var statedAges = lazyPattern(`(?i)\b(?:(?:ages?|aged|edades|idades)\s+(?:de )?(\d{1,2}) ?(?:-|–|to|a|and) ?\d{1,2}\b|(\d{1,2}) ?(?:-|–|to|bis|à|a|tot) ?(?:\d|1[0-4])[ -](?:year.olds|jahren?|ans|años|anos|anni|jaar)|grades? (?:pre-?k|k|[1-5]) ?(?:-|–|to) ?[1-8]\b)`)
 
+// evidence adds up the signs that a page is made for children.
+type evidence struct {
+	odds    float64 // logarithmic
+	signals []string
+}
+
+// weigh adds odds for each phrase after the first few that any page may hold, up to three.
+func (e *evidence) weigh(name string, phrases []string, free int, each float64) {
+	if len(phrases) > free {
+		e.odds += each * float64(min(len(phrases)-free, 3))
+		e.signals = append(e.signals, signal(name, phrase.Quote(phrases)))
+	}
+}
+
+// wording holds the phrases of a page's title and description, of the opening of its text, and of both.
+type wording struct {
+	lead, body, all phrase.Matches
+	ages            []string
+}
+
 // childDirected returns the chance that the page is made for children, with the signs for and against.
 func childDirected(p *page.Page) (float64, []string) {
 	opening := phrase.Clip(p.Text, openingBytes)
@@ -31,51 +51,79 @@ func childDirected(p *page.Page) (float64, []string) {
 	if p.Description != "" && phrase.Words(opening) >= 30 {
 		odds += textWeight * (childModel().Scores(phrase.Clip(opening, summaryBytes))[0] - odds)
 	}
-	signals := []string{signal("classifier", fmt.Sprintf("%.2f", linear.Sigmoid(odds)))}
 	// The training set counts many sites for parents and teachers as children's, so however sure the
 	// model is, the page's own wording must be able to overrule it.
-	odds = min(odds, surestOdds)
-	// weigh adds log-odds for each phrase after the first few that any page may hold, up to three.
-	weigh := func(name string, phrases []string, free int, each float64) {
-		if len(phrases) > free {
-			odds += each * float64(min(len(phrases)-free, 3))
-			signals = append(signals, signal(name, phrase.Quote(phrases)))
-		}
+	e := evidence{min(odds, surestOdds), []string{signal("classifier", fmt.Sprintf("%.2f", linear.Sigmoid(odds)))}}
+	w := wording{
+		lead: coppaPhrases().Find(p.Title, p.Description), body: coppaPhrases().Find(opening),
+		ages: childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10)),
 	}
-	lead, all := coppaPhrases().Find(p.Title, p.Description), coppaPhrases().Find(p.Title, p.Description, opening)
-	ages := childAges(p.Description + "\n" + p.Title + "\n" + phrase.Clip(opening, 1<<10))
-	body := coppaPhrases().Find(opening)
+	w.all = union(w.lead, w.body)
+	withMenus := union(w.body, coppaPhrases().Find(phrase.Clip(p.Navigation, 2<<10)))
+	e.weighReaders(p, w, withMenus)
+	e.weigh("written_for_shoppers", withMenus.Phrases("shoppers"), 0, -1.5)
+	e.weighSubject(w)
+	return linear.Sigmoid(e.odds), e.signals
+}
+
+func union(a, b phrase.Matches) phrase.Matches {
+	return slices.Concat(a, slices.DeleteFunc(slices.Clone(b), func(m phrase.Match) bool { return slices.Contains(a, m) }))
+}
+
+// weighReaders asks who the page speaks to. The ages and games that are recommended to an adult are not the reader's own.
+func (e *evidence) weighReaders(p *page.Page, w wording, withMenus phrase.Matches) {
+	toChild := w.all.Has("speaks_to_child")
 	// A children's site may greet parents on its front page, but an inner page that addresses them is theirs.
-	front := p.URL != nil && len(p.URL.Path) <= 1
-	if (body.Has("parents_voice") || !front && len(body.Phrases("for_adults")) > 1) && !all.Has("speaks_to_child") {
-		// The ages and games that are recommended to an adult are not the reader's own.
-		weigh("written_by_a_parent", body.Phrases("parents_voice"), 0, -1.5)
-	} else {
-		if !all.Has("shoppers") { // a shop states the ages that a toy suits
-			weigh("stated_ages", ages, 0, 1)
+	toParent := w.body.Has("parents_voice") || !isFront(p) && len(w.body.Phrases("for_adults")) > 1
+	switch {
+	case !toChild && offersTeachingMaterial(p, w, withMenus):
+		e.weigh("teaching_material", slices.Concat(w.all.Phrases("materials"), withMenus.Phrases("teaching")), 0, -1.5)
+	case !toChild && toParent:
+		e.weigh("written_by_a_parent", w.body.Phrases("parents_voice"), 0, -1.5)
+	default:
+		if !w.all.Has("shoppers") { // a shop states the ages that a toy suits
+			e.weigh("stated_ages", w.ages, 0, 1)
 		}
-		weigh("stated_audience", lead.Phrases("for_children"), 0, 0.5)
-		weigh("speaks_to_the_child", all.Phrases("speaks_to_child"), 0, 1)
-		weigh("children's_activities", all.Phrases("activities"), 1, 0.7)
+		e.weigh("stated_audience", w.lead.Phrases("for_children"), 0, 0.5)
+		e.weigh("speaks_to_the_child", w.all.Phrases("speaks_to_child"), 0, 1)
+		e.weigh("children's_activities", w.all.Phrases("activities"), 1, 0.7)
 	}
-	if body.Has("for_adults") {
+	if w.body.Has("for_adults") {
 		// A description alone does not count: children's sites write theirs for the parent who searches.
-		weigh("written_for_adults", all.Phrases("for_adults"), 0, -1.3)
+		e.weigh("written_for_adults", w.all.Phrases("for_adults"), 0, -1.3)
 	}
-	weigh("written_for_shoppers", coppaPhrases().Find(opening, phrase.Clip(p.Navigation, 2<<10)).Phrases("shoppers"), 0, -1.5)
-	if lead.Has("adult_service") {
-		weigh("service_for_adults", all.Phrases("adult_service"), 0, -2.5)
+}
+
+// offersTeachingMaterial tells a site whose visitors download work for children from one where
+// children play, which often has a corner with worksheets too.
+func offersTeachingMaterial(p *page.Page, w wording, withMenus phrase.Matches) bool {
+	signs := len(withMenus.Phrases("teaching"))
+	if title := coppaPhrases().Find(p.Title); title.Has("materials") || title.Has("play") {
+		// What the title names first is the site's business.
+		first := title[slices.IndexFunc(title, func(m phrase.Match) bool { return m.Label == "materials" || m.Label == "play" })]
+		return first.Label == "materials" && signs > 0
+	}
+	return w.all.Has("materials") && !w.lead.Has("play") && (w.lead.Has("materials") && signs > 0 || !w.body.Has("play") && signs > 1)
+}
+
+// weighSubject counts what is meant for older readers.
+func (e *evidence) weighSubject(w wording) {
+	if w.lead.Has("adult_service") {
+		e.weigh("service_for_adults", w.all.Phrases("adult_service"), 0, -2.5)
 	} else {
-		weigh("service_for_adults", all.Phrases("adult_service"), 1, -1.5)
+		e.weigh("service_for_adults", w.all.Phrases("adult_service"), 1, -1.5)
 	}
 	// An ad for a casino must not clear a page that says that it is for children.
-	subject := all
-	if ages != nil || lead.Has("names_children") || all.Has("speaks_to_child") || all.Has("activities") {
-		subject = lead
+	subject := w.lead
+	if w.ages == nil && !w.lead.Has("names_children") && !w.all.Has("speaks_to_child") && !w.all.Has("activities") {
+		subject = w.all
+		// The model takes any talk of games for children's.
+		e.weigh("written_for_older_players", w.body.Phrases("older_players"), 0, -0.8)
 	}
-	weigh("adult_subject", slices.Concat(subject.Phrases("gambling"), subject.Phrases("dating"), subject.Phrases("sexual")), 0, -1.5)
-	return linear.Sigmoid(odds), signals
+	e.weigh("adult_subject", slices.Concat(subject.Phrases("gambling"), subject.Phrases("dating"), subject.Phrases("sexual")), 0, -1.5)
 }
+
+func isFront(p *page.Page) bool { return p.URL != nil && len(p.URL.Path) <= 1 }
 
 // summary writes a page as the model's training rows are written.
 func summary(p *page.Page) string {

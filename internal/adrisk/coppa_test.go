@@ -22,6 +22,8 @@ func TestChildrensGame(t *testing.T) {
 		"alone":                   {"", "LOW"},
 		"with site analytics":     {`<script src="https://www.google-analytics.com/analytics.js"></script>`, "LOW"},
 		"made by a parent":        {`<p>Hey kids! I made this with my kids.</p>`, "LOW"},
+		"with a teachers' corner": {signUp + adPixels + `<p>Teachers can download worksheets for the classroom.</p>`, "HIGH CRITICAL"},
+		"with free prizes":        {`<p>It never costs real money.</p>`, "LOW"},
 		"with a search box":       {`<form><input name="q" placeholder="Search by name"></form>`, "LOW"},
 		"with a stock sentence":   {`<footer>This site is not intended for children under 13.</footer>`, "LOW"},
 		"with a form and pixels":  {signUp + adPixels, "HIGH CRITICAL"},
@@ -49,6 +51,8 @@ func TestPagesAboutChildrenAreNotForThem(t *testing.T) {
 		`<title>Toy Town - toys and games for kids</title><p>Dinosaur set, ages 3-6, $24.99. Add to cart. Free shipping on orders over $35.</p>`,
 		`<title>Teaching fractions in 3rd grade</title><p>A lesson plan. Students will name halves. Give your students paper circles to fold.</p>`,
 		`<title>Kinderarztpraxis am Park</title><p>Wir sind für Ihr Kind da: Vorsorge, Impfungen und Beratung für Eltern.</p>`,
+		`<title>Pixel Dojo - games and more</title><p>Fun new games every day. Watch the gameplay trailer, read the patch notes and pre-order the DLC.</p>`,
+		`<title>Bayview College</title><p>Our students learn by doing, and volunteer at the Boys and Girls Club.</p>`,
 		`<title>Office chairs</title><p>Ergonomic chairs for long days at the desk. You must be 13 or older to use this site.</p>`,
 	} {
 		if r := coppa(markup + signUp + adPixels); r.Classification.ChildDirected || r.Level != "LOW" {
@@ -61,6 +65,22 @@ func TestAnInnerPageThatAddressesParentsIsTheirs(t *testing.T) {
 	const markup = `<title>Bedtime stories for kids</title><p>Little ones fight sleep. These fairy tales for ages 2-5 help your child wind down.</p>`
 	if r := ScoreCOPPA(COPPAInput{Page: parse("https://site.example/sleep/stories", markup)}); r.Classification.ChildDirected {
 		t.Errorf("got %+v", r.Parts.ChildDirected)
+	}
+}
+
+func TestWorksheetSitesAreForAdults(t *testing.T) {
+	for _, markup := range []string{
+		`<title>Free printable worksheets for kids, grades K-5</title><p>Thousands of phonics, times tables and coloring pages for ages 4-11. Made for teachers and parents.</p>`,
+		`<title>Kindergarten math worksheets and games for kids</title><p>Fun counting practice for ages 4-6. Each PDF has an answer key.</p>`,
+		`<title>Little Acorn Learning</title><meta name="description" content="Fun preschool printables and alphabet activities for kids ages 2-6.">
+			<nav><a href="/h">Homeschool</a></nav><p>Letter tracing, phonics and nursery rhymes for preschool and kindergarten.</p>`,
+		`<title>Sunny Class - fun learning for kids</title><p>Phonics worksheets for ages 5-7, trusted by teachers. Download them for the classroom.</p>`,
+		`<title>Arbeitsblätter für Kinder in der Grundschule</title><p>Ausmalbilder und Rätsel für 6 bis 10 Jahre, kostenlos zum Ausdrucken, mit Lösungen.</p>`,
+		`<title>Fichas para imprimir para niños de primaria</title><p>Sumas, letras y dibujos para colorear, para docentes y padres.</p>`,
+	} {
+		if r := coppa(markup + signUp + adPixels); r.Classification.ChildDirected || r.Level != "LOW" {
+			t.Errorf("%.50s: got %+v", markup, r)
+		}
 	}
 }
 
