@@ -12,6 +12,7 @@ import (
 
 	"sitelens/internal/feed"
 	"sitelens/internal/sources"
+	"sitelens/internal/table"
 )
 
 func (a *app) dataCommand() *cobra.Command {
@@ -147,7 +148,7 @@ func (a *app) listSources(ctx context.Context, s sourceSet, _ []string) error {
 		}
 		note := cmp.Or(status.Terms, "-")
 		if status.Copy.Failure != "" {
-			note = "FAILED " + age(status.Copy.FailedAt) + " ago: " + oneLine(status.Copy.Failure)
+			note = "FAILED " + age(status.Copy.FailedAt) + " ago: " + table.OneLine(status.Copy.Failure)
 		}
 		rows = append(rows, append(row, note))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sitelens/internal/bulk"
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/offline"
@@ -115,51 +116,34 @@ func (a *app) dbLookupCommand() *cobra.Command {
 		Example: "  sitelens db lookup example.com\n  sitelens db lookup --input visited.txt --format csv",
 	}
 	var (
-		in  inputFlags
+		in  bulk.Input
 		out outputFlags
 	)
-	flagGroup(cmd.Flags(), "Input", in.declareList)
+	flagGroup(cmd.Flags(), "Input", func(f *pflag.FlagSet) { listFlags(f, &in, "domains") })
 	flagGroup(cmd.Flags(), "Output", out.declare)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		args, err := in.settle(args, a.stdin)
-		if err != nil {
+		if err := a.settleInput(&in, args); err != nil {
+			return err
+		}
+		if err := a.settleOutput(&out, in); err != nil {
 			return err
 		}
 		view, err := a.databaseView(cmd.Context())
 		if err != nil {
 			return err
 		}
-		sink, err := a.newSink(&out, domaindb.Columns(), in.list)
-		if err != nil {
-			return err
-		}
-		for it, err := range sink.remaining(a.items(&in, args), nil) {
-			o := outcome{label: it.label}
-			if err = errors.Join(err, cmd.Context().Err()); err == nil {
-				if o.report, err = findDomain(view, it, out.format); err == nil || errors.As(err, &o.failure) {
-					err = sink.write(o, in.list == "-")
-				}
-			}
-			if err != nil {
-				return sink.finish(err)
-			}
-		}
-		return sink.finish(nil)
+		return a.runJob(cmd.Context(), bulk.Job{
+			Input: in, Output: out.Output, Columns: domaindb.Columns(),
+			Answer: func(_ context.Context, req lookup.Request) (bulk.Report, error) {
+				return findDomain(view, req, out.Format)
+			},
+		})
 	}
 	return cmd
 }
 
-// declareList declares the flags of a command that takes nothing but a list of domains.
-func (in *inputFlags) declareList(f *pflag.FlagSet) {
-	f.StringVarP(&in.list, "input", "i", "", "TXT, CSV, JSON or JSONL `file` of domains; - is standard input")
-	f.StringVar(&in.column, "column", "", "`name` of the column or key to read (default: domain, url, website and the like)")
-}
-
-func (it item) domain() (string, error) {
-	if it.err != nil {
-		return "", it.err
-	}
-	name, err := domaindb.Name(it.request.URL)
+func domainOf(req lookup.Request) (string, error) {
+	name, err := domaindb.Name(req.URL)
 	if err != nil {
 		return "", lookup.Invalid("%v", err)
 	}
@@ -167,34 +151,34 @@ func (it item) domain() (string, error) {
 }
 
 // findDomain falls back on the nearest domain above, unless that is a hosting service.
-func findDomain(view offline.View, it item, format string) (report, error) {
-	host, err := it.domain()
+func findDomain(view offline.View, req lookup.Request, format string) (bulk.Report, error) {
+	host, err := domainOf(req)
 	if err != nil {
-		return report{}, err
+		return bulk.Report{}, err
 	}
 	for name := range weburl.Parents(host) {
 		if name != host && (!strings.Contains(name, ".") || sharedhost.Is(name)) {
 			break
 		}
 		if r, found, err := view.Lookup(name); err != nil {
-			return report{}, err
+			return bulk.Report{}, err
 		} else if found {
 			return recordReport(r, format), nil
 		}
 	}
-	return report{}, &lookup.Failure{Code: wire.NotFound, Message: "the domain is not in the database"}
+	return bulk.Report{}, &lookup.Failure{Code: wire.NotFound, Message: "the domain is not in the database"}
 }
 
-func recordReport(r domaindb.Record, format string) (rep report) {
-	if format == formatCSV {
-		return report{cells: r.Cells()}
+func recordReport(r domaindb.Record, format string) (rep bulk.Report) {
+	if format == bulk.CSV {
+		return bulk.Report{Cells: r.Cells()}
 	}
 	var rank *float64
 	if r.Ranked {
 		rank = new(float64(r.Rank) / 100)
 	}
 	v3, v2, filtering := domaindb.Names(r.V3), domaindb.Names(r.V2), domaindb.Names(r.Filtering)
-	rep.json = struct {
+	rep.JSON = struct {
 		Domain    string   `json:"domain"`
 		V3        []string `json:"iab_v3"`
 		V2        []string `json:"iab_v2"`
@@ -204,11 +188,11 @@ func recordReport(r domaindb.Record, format string) (rep report) {
 		Country   *string  `json:"country"`
 		Language  *string  `json:"language"`
 	}{r.Domain, v3, v2, filtering, append([]string{}, r.Personas...), rank, wire.OrNull(r.Country), wire.OrNull(r.Language)}
-	if format == formatTable {
+	if format == bulk.Table {
 		headings := []string{"Domain", "IAB v3", "IAB v2", "Filtering", "Personas", "Country"}
 		for i, values := range [][]string{{r.Domain}, v3, v2, filtering, r.Personas, {r.Country}} {
 			if text := strings.Join(values, "; "); text != "" {
-				rep.lines = append(rep.lines, [2]string{headings[i], text})
+				rep.Lines = append(rep.Lines, [2]string{headings[i], text})
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
@@ -12,10 +13,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"sitelens/internal/bulk"
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/offline"
+	"sitelens/internal/table"
 )
 
 // writeDatabase lets fill add records, and then puts the new file in place.
@@ -77,14 +81,14 @@ func (a *app) importDomains(ctx context.Context, w *domaindb.Writer, path string
 	}
 	added, bad, err := w.ImportCSV(ctx, r)
 	if bad.Count > 0 {
-		fmt.Fprintf(a.stderr, "%s: %d bad lines: %s\n", path, bad.Count, oneLine(bad.String()))
+		fmt.Fprintf(a.stderr, "%s: %d bad lines: %s\n", path, bad.Count, table.OneLine(bad.String()))
 	}
 	return added, err
 }
 
 // crawl is a `db build` from a list. Each outcome goes to a journal first, from which a later run goes on.
 type crawl struct {
-	in               inputFlags
+	in               bulk.Input
 	concurrency      int
 	replace, restart bool
 }
@@ -103,7 +107,7 @@ func (a *app) dbBuildCommand() *cobra.Command {
   sitelens db build --from-results`,
 	}
 	var c crawl
-	flagGroup(cmd.Flags(), "Input", c.in.declareList)
+	flagGroup(cmd.Flags(), "Input", func(f *pflag.FlagSet) { listFlags(f, &c.in, "domains") })
 	cmd.Flags().IntVarP(&c.concurrency, "concurrency", "c", 4*defaultConcurrency, "most domains worked on at once")
 	cmd.Flags().BoolVar(&c.replace, "replace", false, replaceUsage)
 	cmd.Flags().BoolVar(&c.restart, "restart", false, "forget an interrupted build")
@@ -113,10 +117,8 @@ func (a *app) dbBuildCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		switch {
-		case *stored && (len(args) > 0 || c.in.list != ""):
+		case *stored && (len(args) > 0 || c.in.List != ""):
 			return usageError("--from-results takes no list")
-		case c.concurrency < 1 || c.concurrency > 10_000:
-			return usageError("--concurrency must be from 1 to 10000")
 		case !*stored:
 			return a.buildFromList(ctx, &c, args)
 		}
@@ -134,8 +136,7 @@ func (a *app) dbBuildCommand() *cobra.Command {
 }
 
 func (a *app) buildFromList(ctx context.Context, c *crawl, args []string) error {
-	args, err := c.in.settle(args, a.stdin)
-	if err != nil {
+	if err := cmp.Or(checkConcurrency(c.concurrency), a.settleInput(&c.in, args)); err != nil {
 		return err
 	}
 	path, err := a.domainDatabasePath()
@@ -144,7 +145,7 @@ func (a *app) buildFromList(ctx context.Context, c *crawl, args []string) error 
 	}
 	journal := path + ".build.jsonl"
 	err = a.writeDatabase(ctx, c.replace, func(w *domaindb.Writer) (int, error) {
-		if err := a.crawlHomePages(ctx, c, args, journal); err != nil {
+		if err := a.crawlHomePages(ctx, c, journal); err != nil {
 			return 0, err
 		}
 		added, err := addJournal(w, journal)
@@ -159,46 +160,30 @@ func (a *app) buildFromList(ctx context.Context, c *crawl, args []string) error 
 	return os.Remove(journal)
 }
 
-func (a *app) crawlHomePages(ctx context.Context, c *crawl, args []string, journal string) error {
+func (a *app) crawlHomePages(ctx context.Context, c *crawl, journal string) error {
 	settings[layerSettings](a).modelOnly = true
 	settings[stateSettings](a).cacheAge = 0 // no page comes twice
 	lookups, err := a.lookups()
 	if err != nil {
 		return err
 	}
-	out := outputFlags{format: formatJSONL, path: journal, resume: !c.restart, overwrite: c.restart}
-	sink, err := a.newSink(&out, nil, c.in.list)
-	if err != nil {
-		return err
-	}
-	home := analyser{run: func(ctx context.Context, v *lookup.Visit) (report, error) {
-		result, err := v.Categories(ctx)
-		return report{json: journalRow{Profile: offline.ProfileOf(result.Reading)}}, err
-	}}
-	bar := a.listProgress(&c.in, args, &out)
-	err = runInOrder(ctx, sink.remaining(a.items(&c.in, args), bar), c.concurrency,
-		func(ctx context.Context, it item) outcome {
-			var name string
-			if name, it.err = it.domain(); it.err == nil {
-				it.request.URL = name
+	err = a.runJob(ctx, bulk.Job{
+		Input: c.in, Output: bulk.Output{Format: bulk.JSONL, Path: journal, Resume: !c.restart}, Concurrency: c.concurrency,
+		Answer: func(ctx context.Context, req lookup.Request) (bulk.Report, error) {
+			name, err := domainOf(req)
+			if err != nil {
+				return bulk.Report{}, err
 			}
-			o := home.answer(ctx, lookups, it)
-			if row, ok := o.json.(journalRow); ok && o.failure == nil {
-				o.json = journalRow{name, row.Profile}
-			} else {
-				o.json = nil
-			}
-			return o
+			result, err := lookups.Categorize(ctx, lookup.Request{URL: name})
+			return bulk.Report{JSON: journalRow{name, offline.ProfileOf(result.Reading)}}, err
 		},
-		func(o outcome, idle bool) error { bar.add(1); return sink.write(o, idle) })
-	bar.stop()
-	err = sink.finish(err)
+	})
 	coded, _ := errors.AsType[exitCodeError](err)
 	switch {
 	case coded.code == exitFailedRows: // every long list has dead domains
 		fmt.Fprintf(a.stderr, "%v, and are left out\n", err)
 		return nil
-	case err != nil && strings.HasPrefix(err.Error(), "cannot resume"):
+	case errors.Is(err, bulk.ErrOtherRows):
 		return fmt.Errorf("%w; add --restart to forget that build", err)
 	}
 	return err

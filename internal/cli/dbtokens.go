@@ -9,6 +9,7 @@ import (
 
 	"sitelens/internal/offline"
 	"sitelens/internal/store"
+	"sitelens/internal/table"
 )
 
 func (a *app) dbTokensCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) dbTokensCommand() *cobra.Command {
 			Use: "create NAME", Short: "Add a token and print it, once", Args: cobra.ExactArgs(1),
 			Example: `  curl "http://127.0.0.1:8080/v1/lists/hosts?category=adult,gambling&token=$(sitelens db tokens create pihole)"`,
 			RunE: withStore(func(ctx context.Context, db *store.DB, args []string) error {
-				return a.printKey(offline.NewToken(ctx, db, oneLine(args[0])))
+				return a.printKey(offline.NewToken(ctx, db, table.OneLine(args[0])))
 			}),
 		},
 		&cobra.Command{

@@ -11,6 +11,7 @@ import (
 	"sitelens/internal/override"
 	"sitelens/internal/sources"
 	"sitelens/internal/store"
+	"sitelens/internal/table"
 	"sitelens/internal/ut1"
 )
 
@@ -111,7 +112,7 @@ func (a *app) overridesCommand() *cobra.Command {
 		func(ctx context.Context, s *override.Service, owner string, args []string) error {
 			err := s.DeleteAt(ctx, owner, args[0], draft.Scope)
 			if errors.Is(err, store.ErrNotFound) {
-				return fmt.Errorf("there is no override for %s: see `sitelens overrides list`", oneLine(args[0]))
+				return fmt.Errorf("there is no override for %s: see `sitelens overrides list`", table.OneLine(args[0]))
 			}
 			return err
 		})

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 )
@@ -37,17 +35,4 @@ func (p *progress) stop() {
 		p.bar.Abort(false)
 		p.display.Wait()
 	}
-}
-
-// listProgress shows a bar for a list whose rows do not go to the terminal themselves.
-func (a *app) listProgress(in *inputFlags, args []string, out *outputFlags) *progress {
-	if in.list == "" || !isTerminal(a.stderr) || (out.path == "" && isTerminal(a.stdout)) {
-		return nil
-	}
-	var total int64
-	if info, err := os.Stat(in.list); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
-		total = int64(len(args) + len(in.html) + len(in.texts))
-		a.listItems(in, func(item, error) bool { total++; return true })
-	}
-	return a.progress("Rows", total)
 }

@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sitelens/internal/catalog"
-	"sitelens/internal/lookup"
 	"sitelens/internal/store"
 	"sitelens/internal/table"
-	"sitelens/internal/wire"
 )
 
 func (a *app) taxonomies() (*catalog.Service, error) {
@@ -38,36 +36,15 @@ func (a *app) taxonomyRoutes(s *site) error {
 	return err
 }
 
-// furtherTaxonomies is what --taxonomies adds to a categorization.
-type furtherTaxonomies struct{ catalog.Selection }
-
-func (a *app) furtherTaxonomies(names []string) (f furtherTaxonomies, _ error) {
+func (a *app) selectTaxonomies(names []string) (catalog.Selection, error) {
 	if len(names) == 0 {
-		return f, nil
+		return catalog.Selection{}, nil
 	}
 	taxonomies, err := a.taxonomies()
-	if err == nil {
-		f.Selection, err = taxonomies.Select(a.ctx, "", names)
+	if err != nil {
+		return catalog.Selection{}, err
 	}
-	return f, err
-}
-
-func (f furtherTaxonomies) columns() (columns []string) {
-	for _, name := range f.Names {
-		columns = append(columns, name+"_taxonomy", name+"_confidence")
-	}
-	return columns
-}
-
-func (f furtherTaxonomies) addTo(ctx context.Context, rep report, v *lookup.Visit, r lookup.Result) (report, error) {
-	lists, err := f.Classify(ctx, v, r)
-	if len(lists) > 0 {
-		rep.json = wire.Merged{rep.json, wire.TaxonomyFields(f.Names, lists)}
-	}
-	for i, list := range lists {
-		rep.addCategories(f.Names[i], list)
-	}
-	return rep, err
+	return taxonomies.Select(a.ctx, "", names)
 }
 
 func (a *app) taxonomiesCommand() *cobra.Command {

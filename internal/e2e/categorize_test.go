@@ -111,3 +111,31 @@ func TestResumeFinishesAnInterruptedRunInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutputIsReplacedOnlyByNewRows(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.write("texts.txt", soupText+"\n"+footballText+"\n")
+	in.write("first.txt", soupText+"\n")
+	in.write("saved.html", soupPage())
+	in.run("categorize", "--text-rows", "-i", "texts.txt", "-o", "out.jsonl")
+	earlier := in.read("out.jsonl")
+
+	for args, want := range map[string]string{
+		"-i texts.txt --column nothing -o out.jsonl --overwrite": "no header row",
+		"--html missing.html -o out.jsonl --overwrite":           "missing.html",
+		"--html saved.html -o ./saved.html --overwrite":          "is the input file",
+		"--text-rows -i first.txt -o out.jsonl --resume":         "more rows than the input",
+	} {
+		if r := in.try("", strings.Fields("categorize "+args)...); r.code == 0 || !strings.Contains(r.stderr, want) {
+			t.Errorf("%s: %+v", args, r)
+		}
+		if in.read("out.jsonl") != earlier || in.read("saved.html") != soupPage() {
+			t.Fatalf("%s changed a file", args)
+		}
+	}
+	in.run("categorize", "--text-rows", "-i", "first.txt", "-o", "out.jsonl", "--overwrite")
+	if first, _, _ := strings.Cut(earlier, "\n"); in.read("out.jsonl") != first+"\n" {
+		t.Errorf("after --overwrite: %s", in.read("out.jsonl"))
+	}
+}

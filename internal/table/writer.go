@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Writer writes CSV in which no cell can act as a spreadsheet formula.
@@ -41,4 +42,15 @@ func isFormula(cell string) bool {
 	}
 	_, notNumber := strconv.ParseFloat(cell, 64)
 	return notNumber != nil
+}
+
+// OneLine makes text safe to print as a cell: it puts spaces for line ends, and for
+// the control characters by which a page could drive a terminal.
+func OneLine(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text))
 }

@@ -1,8 +1,7 @@
-package cli
+package bulk
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,29 +12,37 @@ import (
 	"sitelens/internal/wire"
 )
 
+// ErrOtherRows is wrapped by the error for an output that is not the start of this job's.
+var ErrOtherRows = errors.New("cannot resume")
+
 // remaining skips the items that the output file already answers. Each must
 // match its row, so that another list's results are never continued.
-func (s *sink) remaining(items iter.Seq2[item, error], bar *progress) iter.Seq2[item, error] {
-	if !s.resume {
+func (s *sink) remaining(items iter.Seq2[item, error]) iter.Seq2[item, error] {
+	if !s.Resume {
 		return items
 	}
 	return func(yield func(item, error) bool) {
 		earlier := &earlierRows{sink: s, lines: bufio.NewReader(s.file)}
-		catchingUp, err := true, earlier.skipHeader()
-		if err != nil {
+		if err := earlier.skipHeader(); err != nil {
 			yield(item{}, err)
 			return
 		}
+		catchingUp := true
 		for it, err := range items {
 			if catchingUp && err == nil {
 				if catchingUp, err = earlier.answers(it); catchingUp {
-					bar.add(1)
 					continue
 				}
 			}
 			if !yield(it, err) || err != nil {
 				return
 			}
+		}
+		if !catchingUp {
+			return
+		}
+		if _, err := earlier.lines.Peek(1); err == nil {
+			yield(item{}, fmt.Errorf("%w: %s has more rows than the input", ErrOtherRows, s.Path))
 		}
 	}
 }
@@ -50,43 +57,41 @@ func (e *earlierRows) skipHeader() error {
 	if !e.needsHeader {
 		return nil
 	}
-	found, err := e.next(csvLine(e.header()...))
+	_, found, err := e.next(csvLine(e.header...))
 	e.needsHeader = !found
 	return err
 }
 
 func (e *earlierRows) answers(it item) (bool, error) {
-	prefix, failed := strings.TrimSuffix(csvLine(it.label, ""), "\n"), "failed"
-	if e.format == formatJSONL {
+	prefix := strings.TrimSuffix(csvLine(it.label, ""), "\n")
+	if e.Format == JSONL {
 		head, _ := wire.Marshal(rowHead{Input: it.label})
-		prefix, failed = string(bytes.TrimSuffix(head, []byte("}")))+",", `"status":"failed"`
+		prefix = strings.TrimSuffix(string(head), "}")+`,"status":"`
 	}
-	if start, _ := e.lines.Peek(min(len(prefix)+len(failed), e.lines.Size())); string(start) == prefix+failed {
-		e.failed++
-	}
-	found, err := e.next(prefix)
+	rest, found, err := e.next(prefix)
 	if found {
-		e.rows++
+		e.count(strings.HasPrefix(rest, statusFailed))
 	}
 	return found, err
 }
 
-// next reads a line that must start with prefix. At the end of the file it cuts
-// off a line that an interrupt left unfinished.
-func (e *earlierRows) next(prefix string) (found bool, err error) {
+// next reads a line that must start with prefix, and returns the rest of it. At the
+// end of the file it cuts off a line that an interrupt left unfinished.
+func (e *earlierRows) next(prefix string) (rest string, found bool, err error) {
 	line, err := e.lines.ReadString('\n')
 	unfinished := errors.Is(err, io.EOF)
+	rest, matches := strings.CutPrefix(line, prefix)
 	switch {
 	case err != nil && !unfinished:
-		return false, err
-	case !strings.HasPrefix(line, prefix) && (!unfinished || !strings.HasPrefix(prefix, line)):
-		return false, fmt.Errorf("cannot resume: row %d of %s comes from another input, format or command", e.rows+1, e.path)
+		return "", false, err
+	case !matches && (!unfinished || !strings.HasPrefix(prefix, line)):
+		return "", false, fmt.Errorf("%w: row %d of %s comes from another input, format or command", ErrOtherRows, e.rows.Load()+1, e.Path)
 	case unfinished:
 		_, err := e.file.Seek(e.offset, io.SeekStart)
-		return false, errors.Join(err, e.file.Truncate(e.offset))
+		return "", false, errors.Join(err, e.file.Truncate(e.offset))
 	}
 	e.offset += int64(len(line))
-	return true, nil
+	return rest, true, nil
 }
 
 func csvLine(cells ...string) string {
