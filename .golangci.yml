@@ -26,7 +26,7 @@ linters:
         only-commands-import-transports:
           files:
             - "!$test"
-            - "!**/internal/{cli,server,formapi,v1api,wire,dashboard,apidoc}/**"
+            - "!**/internal/{cli,bulk,report,mcpserver,server,formapi,v1api,wire,dashboard,apidoc}/**"
           deny:
             - pkg: sitelens/internal/server
             - pkg: sitelens/internal/formapi
