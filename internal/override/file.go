@@ -57,7 +57,7 @@ func (s *Set) WriteCSV(w io.Writer) error {
 	out, name := table.NewWriter(w), func(n taxonomy.Node) string { return n.Path }
 	_ = out.Write("pattern", "scope", "categories", "filtering_categories", "note") // Flush reports the first error
 	for _, r := range s.Rules {
-		_ = out.Write(r.Pattern, string(r.Scope), join(r.IAB, name), join(r.Filtering, name), r.Note)
+		_ = out.Write(r.typed(), string(r.Scope), join(r.IAB, name), join(r.Filtering, name), r.Note)
 	}
 	return out.Flush()
 }

@@ -28,9 +28,9 @@ const (
 )
 
 const (
-	maxCategories   = 5
-	maxNoteRunes    = 500
-	maxPatternBytes = 1000
+	maxCategories = 5
+	maxNoteRunes  = 500
+	maxPathBytes  = 1000
 )
 
 // Draft is a rule as a person gives it.
@@ -88,14 +88,12 @@ func place(account, pattern, scope string) (Rule, error) {
 		return Rule{}, fmt.Errorf("the pattern is %w", err)
 	case target.RawQuery != "" || target.Port() != "":
 		return Rule{}, errors.New("a pattern takes no port or query: it covers them all")
-	case len(pattern) > maxPatternBytes:
-		return Rule{}, fmt.Errorf("a pattern has at most %d bytes", maxPatternBytes)
 	}
 	folder, usual := folderOf(strings.TrimSuffix(target.Path, "*")), Domain
 	if folder != "/" {
 		usual = Path
 	}
-	r := Rule{Account: account, Scope: cmp.Or(Scope(strings.ToLower(strings.TrimSpace(scope))), usual), Pattern: weburl.Site(target.Hostname())}
+	r := Rule{Account: account, Scope: cmp.Or(Scope(strings.ToLower(strings.TrimSpace(scope))), usual), Pattern: hostOf(target.Hostname())}
 	switch {
 	case r.Scope != Domain && r.Scope != Host && r.Scope != Path:
 		return r, errors.New("the scope must be domain, host or path")
@@ -105,6 +103,8 @@ func place(account, pattern, scope string) (Rule, error) {
 		return r, errors.New("a pattern takes no wildcard: a domain covers its subdomains, and a path those below it")
 	case !utf8.ValidString(folder) || strings.ContainsFunc(folder, unicode.IsControl):
 		return r, errors.New("the pattern's path is not text")
+	case len(folder) > maxPathBytes:
+		return r, fmt.Errorf("a pattern's path has at most %d bytes", maxPathBytes)
 	case r.Scope == Path:
 		r.Pattern += folder
 	}
@@ -113,9 +113,32 @@ func place(account, pattern, scope string) (Rule, error) {
 	return r, nil
 }
 
+// hostOf writes a normalized host as it stands in a pattern.
+func hostOf(host string) string {
+	if strings.Contains(host, ":") {
+		return "[" + host + "]"
+	}
+	for weburl.Site(host) != host {
+		host = weburl.Site(host)
+	}
+	return host
+}
+
 // folderOf ends a decoded path with a slash, so that only whole segments match.
+// What would read as something else when the pattern is given again stays escaped.
 func folderOf(decoded string) string {
+	if strings.ContainsAny(decoded, `%?#\`) {
+		decoded = strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23", `\`, "%5C").Replace(decoded)
+	}
 	return strings.TrimSuffix(path.Clean("/"+decoded), "/") + "/"
+}
+
+// typed is the pattern as it must be given: a name with no dot needs a scheme.
+func (r Rule) typed() string {
+	if host, _, _ := strings.Cut(r.Pattern, "/"); !strings.ContainsAny(host, ".:") {
+		return "http://" + r.Pattern
+	}
+	return r.Pattern
 }
 
 func findAll(tree *taxonomy.Tree, refs []string) ([]taxonomy.Node, error) {

@@ -116,7 +116,7 @@ func (s *Service) DeleteAt(ctx context.Context, account, pattern, scope string) 
 	}
 	err = s.Delete(ctx, account, rule.ID)
 	if errors.Is(err, store.ErrNotFound) && scope == "" && rule.Scope == Domain {
-		return s.DeleteAt(ctx, account, rule.Pattern, string(Host))
+		return s.DeleteAt(ctx, account, rule.typed(), string(Host))
 	}
 	return err
 }

@@ -47,9 +47,9 @@ func (s *Set) Covering(host, path string) []*Rule {
 			rules = append(rules, rule)
 		}
 	}
-	host = weburl.Site(host)
+	host = hostOf(host)
 	address := host + folderOf(path)
-	for end := min(len(address), len(host)+maxPatternBytes); end > len(host)+1; end-- {
+	for end := min(len(address), len(host)+maxPathBytes); end > len(host)+1; end-- {
 		if strings.HasSuffix(address[:end], "/") {
 			try(Path, address[:end])
 		}
