@@ -17,15 +17,7 @@ import (
 
 func (a *app) dataCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "data", Short: "Download, import and list threat lists, ranks and taxonomies"}
-	cmd.AddCommand(a.dataPullCommand(), a.feedCommand(),
-		&cobra.Command{
-			Use: "import SOURCE PATH...", Short: "Replace a source's copy with files, a folder or an archive", Args: cobra.MinimumNArgs(2),
-			Example: "  sitelens data import phishing phishing-domains-ACTIVE.txt\n  sitelens data import blocklist ours.txt partner.csv\n  sitelens data import ut1 blacklists.tar.gz",
-			RunE: a.withSources(func(ctx context.Context, s sourceSet, args []string) error {
-				outcome, err := s.Import(ctx, args[0], args[1:]...)
-				return a.printOutcome(args[0], outcome, err)
-			}),
-		},
+	cmd.AddCommand(a.dataPullCommand(), a.dataImportCommand(), a.feedCommand(),
 		&cobra.Command{Use: "list", Short: "List the sources, with the size and age of each copy", Args: cobra.NoArgs, RunE: a.withSources(a.listSources)},
 		&cobra.Command{
 			Use: "remove SOURCE", Short: "Delete a source's copy", Args: cobra.ExactArgs(1),
@@ -36,7 +28,7 @@ func (a *app) dataCommand() *cobra.Command {
 }
 
 // withSources creates the database if need be.
-func (a *app) withSources(run func(ctx context.Context, s sourceSet, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withSources(run func(ctx context.Context, s sourceSet, args []string) error) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		s, err := a.sources()
 		if err != nil {
@@ -50,6 +42,25 @@ func (a *app) withSources(run func(ctx context.Context, s sourceSet, args []stri
 		}
 		return err
 	}
+}
+
+func (a *app) dataImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import SOURCE PATH...", Short: "Replace a source's copy with files, a folder or an archive", Args: cobra.MinimumNArgs(2),
+		Example: `  sitelens data import phishing phishing-domains-ACTIVE.txt
+  sitelens data import blocklist ours.txt partner.csv
+  sitelens data import ut1 blacklists.tar.gz`,
+	}
+	force := cmd.Flags().Bool("force", false, "accept files that have shrunk by over half, or that look cut short")
+	cmd.RunE = a.withSources(func(ctx context.Context, s sourceSet, args []string) error {
+		install := s.Import
+		if *force {
+			install = s.ForceImport
+		}
+		outcome, err := install(ctx, args[0], args[1:]...)
+		return a.printOutcome(args[0], outcome, err)
+	})
+	return cmd
 }
 
 func (a *app) dataPullCommand() *cobra.Command {

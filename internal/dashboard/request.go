@@ -70,7 +70,7 @@ func (r *request) values() url.Values {
 
 // Field returns a value of the form or the query string, trimmed, and without the bytes that PostgreSQL refuses.
 func (r *request) Field(name string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(r.values().Get(name), "\x00", ""), "\ufffd"))
+	return strings.TrimSpace(store.Text(r.values().Get(name)))
 }
 
 // FieldOr is what was typed into a refused form, and else the saved value.

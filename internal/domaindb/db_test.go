@@ -2,6 +2,7 @@ package domaindb
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"os"
@@ -191,5 +192,30 @@ func FuzzRow(f *testing.F) {
 			}
 		}
 		_, _ = readProfile([]byte(tier1), []string{""})
+	})
+}
+
+// FuzzFile changes bytes and then mends the checksums, as a faulty writer would.
+func FuzzFile(f *testing.F) {
+	path := filepath.Join(f.TempDir(), "domains.sldb")
+	profile := &Profile{V3: []Label{{"Pets", 0.5}}, Personas: []string{"Owner"}}
+	write(f, path, defaultRunBytes, Record{Domain: "a.example", Profile: profile}, Record{Domain: "b.a.example", Profile: profile, Country: "NL"})
+	good := must(os.ReadFile(path))
+	blockEnd := int(binary.LittleEndian.Uint64(good[len(good)-footerBytes:]))
+	f.Add(uint8(headerBytes), []byte{0xff})
+	f.Add(uint8(blockEnd), []byte{0, 1})
+	f.Fuzz(func(_ *testing.T, at uint8, patch []byte) {
+		data := slices.Clone(good)
+		copy(data[int(at)%len(data):], patch)
+		for _, part := range [][]byte{data[headerBytes:blockEnd], data[blockEnd:]} {
+			end := len(part) - checksumBytes
+			binary.LittleEndian.PutUint32(part[end:], checksum(0, part[:end]))
+		}
+		must(0, os.WriteFile(path, data, 0o600))
+		_, _ = readAll(path)
+		if db, err := Open(path); err == nil {
+			_, _, _ = db.Lookup("b.a.example")
+			must(0, db.Close())
+		}
 	})
 }

@@ -2,7 +2,6 @@ package offline
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"time"
 
@@ -49,17 +48,12 @@ type Subscriptions struct {
 // NewToken makes a token that is stored only as a hash. It gives store.ErrExists for a name in use.
 func NewToken(ctx context.Context, db *store.DB, name string) (string, error) {
 	token := store.NewID("list")
-	return token, db.AddListToken(ctx, store.ListToken{Name: name, CreatedAt: time.Now()}, hashToken(token))
-}
-
-func hashToken(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
+	return token, db.AddListToken(ctx, store.ListToken{Name: name, CreatedAt: time.Now()}, store.HashToken(token))
 }
 
 // View checks a token, and returns what it opens.
 func (s Subscriptions) View(ctx context.Context, token string) (View, error) {
-	_, err := s.Store.ListTokenByHash(ctx, hashToken(token))
+	_, err := s.Store.ListTokenByHash(ctx, store.HashToken(token))
 	if errors.Is(err, store.ErrNotFound) {
 		err = ErrBadToken
 	}

@@ -91,3 +91,27 @@ func TestPublishedSample(t *testing.T) {
 		t.Errorf("%+v, %v", outcome, err)
 	}
 }
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{"1,a.example\n2,www.b.example\n", "Top\n;1.0;a.example\n", "origin,rank\nhttps://a.example,\"1,000\"\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		in := &sources.Input{}
+		rows, _, err := read(in, strings.NewReader(file), nil)
+		if err != nil {
+			return
+		}
+		var list List
+		list.rows, _ = sortedlines.Build(slices.Clone(rows))
+		data, _, err := list.after(&List{}, in)
+		testenv.Check(t, err)
+		stored, err := load(data)
+		testenv.Check(t, err)
+		for _, row := range rows {
+			if entry, ok := stored.Lookup("www." + row.Key); !ok || entry.Rank < 1 || padded(entry.Rank) > row.Value {
+				t.Errorf("%q came back as %+v", row, entry)
+			}
+		}
+	})
+}

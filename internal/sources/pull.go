@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"sitelens/internal/store"
@@ -53,8 +52,7 @@ func (m *Manager) Pull(ctx context.Context, name string, opts PullOptions) (Outc
 		err = wrapped.Err // without the URL, which may hold a key
 	}
 	if err != nil && ctx.Err() == nil {
-		failure := strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "?")
-		err = errors.Join(err, db.FailSource(ctx, e.Name, time.Now(), failure))
+		err = errors.Join(err, db.FailSource(ctx, e.Name, time.Now(), err.Error()))
 	}
 	return outcome, err
 }
@@ -65,7 +63,7 @@ func (m *Manager) download(ctx context.Context, db *store.DB, e *entry, address 
 		return Outcome{}, err
 	}
 	if opts.Force || old.OriginKey != originKey(address) || old.Format != e.Format {
-		old = store.Source{} // nothing to compare with
+		old = store.Source{} // so that the request is not conditional
 	}
 	dir, err := os.MkdirTemp("", "sitelens-pull-")
 	if err != nil {
@@ -79,10 +77,9 @@ func (m *Manager) download(ctx context.Context, db *store.DB, e *entry, address 
 		return Outcome{}, err
 	case !modified:
 		defer e.handle.Expire()
-		return Outcome{Entries: old.Entries}, db.ConfirmSource(ctx, e.Name, time.Now())
+		return Outcome{Entries: old.Entries, Rejected: old.Rejected}, db.ConfirmSource(ctx, e.Name, time.Now())
 	}
-	// A publisher's own export can break off too, and only its size tells.
-	return e.install(ctx, db, row, []string{file}, (old.Entries+1)/2)
+	return e.install(ctx, db, row, []string{file}, opts.Force)
 }
 
 // fetch saves address as file, unless it is unchanged since old.
@@ -130,19 +127,11 @@ func save(file string, r io.Reader, unframed bool) error {
 	if err != nil {
 		return err
 	}
-	size, err := io.Copy(f, r)
-	if err == nil && unframed && size > 0 && endsMidLine(f, size) {
-		err = errors.New("it ends in the middle of a line")
+	_, err = io.Copy(f, r)
+	if err = errors.Join(err, f.Close()); err == nil && unframed && endsMidLine(file) {
+		return errors.New("it ends in the middle of a line")
 	}
-	return errors.Join(err, f.Close())
-}
-
-// endsMidLine is false for archives and JSON, whose readers notice a missing end.
-func endsMidLine(f io.ReaderAt, size int64) bool {
-	head, last := make([]byte, min(size, 512)), make([]byte, 1)
-	_, headErr := f.ReadAt(head, 0)
-	_, lastErr := f.ReadAt(last, size-1)
-	return headErr != nil || lastErr != nil || (strings.HasPrefix(http.DetectContentType(head), "text/") && !strings.ContainsAny(string(last), "\r\n}]"))
+	return err
 }
 
 // watched puts off its timer at each read.

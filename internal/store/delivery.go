@@ -80,7 +80,7 @@ func (tx *Tx) RecordAttempt(ctx context.Context, d Delivery, a Attempt) error {
 	}
 	return tx.exec(ctx, `INSERT INTO delivery_attempts (delivery_id, round, number, sent_at, duration_ms, status_code, error)
 		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
-		d.ID, d.Round, d.Attempts, millis(a.SentAt), a.DurationMS, a.StatusCode, a.Error)
+		d.ID, d.Round, d.Attempts, millis(a.SentAt), a.DurationMS, a.StatusCode, Text(a.Error))
 }
 
 // PruneDeliveries deletes the finished deliveries that were created before t.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -26,6 +27,15 @@ type connection interface {
 
 // NewID returns an unguessable id such as "batch_mfrggzdfmztwq2lknnwg23tpoa".
 func NewID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()) }
+
+// HashToken is what is stored of a token. Tokens are long and random, so a fast hash protects them as well as a slow one would.
+func HashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+// Text makes others' bytes fit a TEXT column: PostgreSQL refuses NUL and all that is not UTF-8.
+func Text(s string) string { return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\ufffd") }
 
 // exec runs a statement that writes.
 func (q Queries) exec(ctx context.Context, query string, args ...any) error {

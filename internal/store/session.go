@@ -26,15 +26,15 @@ func (q Queries) DeleteSession(ctx context.Context, hash []byte) error {
 	return q.exec(ctx, `DELETE FROM sessions WHERE hash = $1`, hash)
 }
 
-// Attempts counts the sign-ins that were tried in one window of time.
-type Attempts struct {
+// SignInCount counts the sign-ins that were tried in one window of time.
+type SignInCount struct {
 	Count  int
 	EndsAt time.Time
 }
 
 // CountAttempt adds one to a counter, whose window starts with its first attempt.
-func (tx *Tx) CountAttempt(ctx context.Context, nameHash, address string, now time.Time, window time.Duration) (Attempts, error) {
-	return queryOne(ctx, tx.Queries, func(a *Attempts) []any { return []any{&a.Count, (*millis)(&a.EndsAt)} },
+func (tx *Tx) CountAttempt(ctx context.Context, nameHash, address string, now time.Time, window time.Duration) (SignInCount, error) {
+	return queryOne(ctx, tx.Queries, func(a *SignInCount) []any { return []any{&a.Count, (*millis)(&a.EndsAt)} },
 		`INSERT INTO sign_in_attempts (name_hash, address, attempts, ends_at) VALUES ($1, $2, 1, $4)
 		ON CONFLICT (name_hash, address) DO UPDATE SET
 			attempts = CASE WHEN sign_in_attempts.ends_at > $3 THEN sign_in_attempts.attempts + 1 ELSE 1 END,

@@ -93,7 +93,7 @@ func (db *DB) PutSource(ctx context.Context, s Source, data []byte) (changed boo
 		err := tx.exec(ctx, `INSERT INTO sources (name, format, entries, rejected, origin, origin_key, etag, last_modified, checked_at)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (name) DO UPDATE SET format = $2, entries = $3, rejected = $4,
 			origin = $5, origin_key = $6, etag = $7, last_modified = $8, checked_at = $9, failed_at = 0, failure = ''`,
-			s.Name, s.Format, s.Entries, s.Rejected, s.Origin, s.OriginKey, s.ETag, s.LastModified, millis(s.CheckedAt))
+			s.Name, s.Format, s.Entries, s.Rejected, Text(s.Origin), s.OriginKey, Text(s.ETag), Text(s.LastModified), millis(s.CheckedAt))
 		if err != nil {
 			return err
 		}
@@ -139,7 +139,7 @@ func (q Queries) ConfirmSource(ctx context.Context, name string, t time.Time) er
 // FailSource notes a failed try. The copy stays.
 func (q Queries) FailSource(ctx context.Context, name string, t time.Time, failure string) error {
 	return q.exec(ctx, `INSERT INTO sources (name, failed_at, failure) VALUES ($1, $2, $3)
-		ON CONFLICT (name) DO UPDATE SET failed_at = $2, failure = $3`, name, millis(t), failure)
+		ON CONFLICT (name) DO UPDATE SET failed_at = $2, failure = $3`, name, millis(t), Text(failure))
 }
 
 // ClaimSource reserves the work on a source for owner, unless another's claim

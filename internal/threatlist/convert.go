@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"sitelens/internal/sharedhost"
 	"sitelens/internal/sortedlines"
 	"sitelens/internal/sources"
 	"sitelens/internal/table"
@@ -51,8 +52,24 @@ func convert(in *sources.Input, own bool) (data []byte, entries int, err error) 
 			}
 		}
 	}
+	if !own && opensWithKnownSites(rows) {
+		return nil, 0, errors.New("it opens with well-known sites, as a rank list does; to block them, import it as blocklist")
+	}
 	data, _ = sortedlines.Build(rows)
 	return data, entries, nil
+}
+
+// opensWithKnownSites spots a list of popular sites, which reads as well as a list of threats does.
+func opensWithKnownSites(rows []sortedlines.Row) bool {
+	const sample, fewest = 50, 10
+	rows = rows[:min(len(rows), sample)]
+	known := 0
+	for _, row := range rows {
+		if strings.HasPrefix(row.Value, scopeDomain) && sharedhost.Established(row.Key) && !sharedhost.Is(row.Key) {
+			known++
+		}
+	}
+	return known >= fewest && 3*known > len(rows)
 }
 
 func appendRows(rows []sortedlines.Row, p Place, details string) []sortedlines.Row {

@@ -110,6 +110,22 @@ func TestOnlyTheOperatorCondemnsAKnownSite(t *testing.T) {
 	}
 }
 
+func TestPopularSitesAreNoThreatList(t *testing.T) {
+	m := sourcestest.Manager(t)
+	Register(m)
+	var ranks strings.Builder
+	for i, name := range strings.Fields("google facebook microsoft apple youtube amazon netflix instagram linkedin yahoo bing reddit") {
+		fmt.Fprintf(&ranks, "%d,%s.com\n", i+1, name)
+	}
+	path := sourcestest.File(t, "top.csv", ranks.String())
+	if _, err := m.Import(t.Context(), "phishing", path); err == nil || !strings.Contains(err.Error(), "well-known") {
+		t.Errorf("a rank list as a public threat list: %v", err)
+	}
+	if _, err := m.Import(t.Context(), "blocklist", path); err != nil {
+		t.Errorf("as the operator's own: %v", err)
+	}
+}
+
 func TestPublishedFiles(t *testing.T) {
 	m := sourcestest.Manager(t)
 	Register(m)
@@ -117,7 +133,7 @@ func TestPublishedFiles(t *testing.T) {
 		"feeds/phishing-database-domains-active-part2.txt": 21280, "feeds/phishtank-online-valid.sample.csv": 100,
 		"feeds/urlhaus-recent.sample.csv": 100, "categories/blocklistproject/scam.txt": 8520,
 	} {
-		outcome, err := m.Import(t.Context(), "phishing", testenv.Shared(t, "reference", path))
+		outcome, err := m.ForceImport(t.Context(), "phishing", testenv.Shared(t, "reference", path))
 		if err != nil || outcome.Entries < entries {
 			t.Errorf("%s: %+v, %v", path, outcome, err)
 		}

@@ -70,7 +70,7 @@ type Link struct {
 
 // Open reads a token without using it up, since chat programs fetch the links that they show.
 func (s *Service) Open(ctx context.Context, token string) (l Link, err error) {
-	if l.Invitation, err = s.db.InvitationByHash(ctx, hashToken(token), s.now()); err != nil {
+	if l.Invitation, err = s.db.InvitationByHash(ctx, store.HashToken(token), s.now()); err != nil {
 		return l, orMistake(err, ErrBadLink)
 	}
 	if l.Purpose == store.InviteSetup {

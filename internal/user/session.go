@@ -41,7 +41,7 @@ func (s *Service) SignIn(ctx context.Context, name, password string, peer netip.
 
 // Resume finds the session of a token, or gives ErrSignedOut.
 func (s *Service) Resume(ctx context.Context, token string) (Session, error) {
-	u, err := s.db.UserBySession(ctx, hashToken(token), s.now())
+	u, err := s.db.UserBySession(ctx, store.HashToken(token), s.now())
 	if err != nil {
 		return Session{}, orMistake(err, ErrSignedOut)
 	}
@@ -54,7 +54,7 @@ func (s *Service) Resume(ctx context.Context, token string) (Session, error) {
 
 // SignOut ends a session.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	return s.db.DeleteSession(ctx, hashToken(token))
+	return s.db.DeleteSession(ctx, store.HashToken(token))
 }
 
 // ChangePassword ends all of the user's sessions, and returns the token of a new one.

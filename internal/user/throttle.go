@@ -30,7 +30,7 @@ func (t Throttled) Error() string {
 // nameHash keeps a password that was typed into the wrong field out of the store.
 func nameHash(name string) string {
 	clean, _ := cleanName(name)
-	return hex.EncodeToString(hashToken(clean))
+	return hex.EncodeToString(store.HashToken(clean))
 }
 
 // admit counts an attempt before its password is checked, so that parallel guesses get no further than serial ones.
@@ -52,7 +52,7 @@ func (s *Service) admit(ctx context.Context, name string, peer netip.Addr) error
 	counters = append(counters, counter{nameHash(name), address, attemptsOfNameAndPeer}, counter{nameHash(name), "", attemptsOfName})
 	now := s.now()
 	for _, c := range counters {
-		var tried store.Attempts
+		var tried store.SignInCount
 		err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
 			tried, err = tx.CountAttempt(ctx, c.name, c.address, now, attemptWindow)
 			return err

@@ -5,7 +5,6 @@ package user
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -68,10 +67,5 @@ func cleanName(name string) (clean string, ok bool) {
 // newToken returns a secret of 130 random bits and the hash to store for it.
 func newToken() (token string, hash []byte) {
 	token = strings.ToLower(rand.Text())
-	return token, hashToken(token)
-}
-
-func hashToken(token string) []byte {
-	sum := sha256.Sum256([]byte(token))
-	return sum[:]
+	return token, store.HashToken(token)
 }

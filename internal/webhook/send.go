@@ -95,8 +95,6 @@ func (s *Service) send(ctx context.Context, d store.Delivery, secret string) sto
 	case status/100 != 2:
 		attempt.Error = fmt.Sprintf("the receiver answered %d", status)
 	}
-	// The receiver's bytes can end up in the message, and PostgreSQL refuses these.
-	attempt.Error = strings.ToValidUTF8(strings.ReplaceAll(attempt.Error, "\x00", ""), "")
 	return attempt
 }
 

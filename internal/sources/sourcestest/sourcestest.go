@@ -37,10 +37,10 @@ func File(tb testing.TB, name, contents string) string {
 	return path
 }
 
-// Import installs contents as the copy of a registered source.
+// Import installs contents as the copy of a registered source, whatever the size of the last one.
 func Import(tb testing.TB, m *sources.Manager, source, contents string) sources.Outcome {
 	tb.Helper()
-	outcome, err := m.Import(tb.Context(), source, File(tb, source+".txt", contents))
+	outcome, err := m.ForceImport(tb.Context(), source, File(tb, source+".txt", contents))
 	testenv.Check(tb, err)
 	return outcome
 }
