@@ -175,7 +175,7 @@ func (n *Network) guardedDialer() *net.Dialer {
 func (n *Network) transport(d *net.Dialer) *http.Transport {
 	t := &http.Transport{
 		DialContext:            d.DialContext,
-		TLSClientConfig:        n.tlsConfig(),
+		TLSClientConfig:        &tls.Config{RootCAs: n.roots, MinVersion: tls.VersionTLS12},
 		ForceAttemptHTTP2:      true,
 		TLSHandshakeTimeout:    8 * time.Second,
 		MaxIdleConns:           512,
@@ -185,15 +185,9 @@ func (n *Network) transport(d *net.Dialer) *http.Transport {
 	}
 	if n.proxy != nil {
 		t.Proxy = http.ProxyURL(n.proxy)
-		t.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, res *http.Response) error {
-			return tunnelError(res)
-		}
+		t.OnProxyConnectResponse = checkTunnel
 	}
 	return t
-}
-
-func (n *Network) tlsConfig() *tls.Config {
-	return &tls.Config{RootCAs: n.roots, MinVersion: tls.VersionTLS12}
 }
 
 // checkedTransport judges each URL before a proxy gets it.

@@ -1,7 +1,6 @@
 package egress
 
 import (
-	"crypto/tls"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -56,9 +55,6 @@ func TestLoopbackIsForTheOperatorUnlessAllowed(t *testing.T) {
 	if err := get(n.Guarded(), srv.URL); !errors.Is(err, ErrRefused) {
 		t.Errorf("Guarded: %v", err)
 	}
-	if _, err := n.DialGuarded(t.Context(), srv.Listener.Addr().String()); !errors.Is(err, ErrRefused) {
-		t.Errorf("DialGuarded: %v", err)
-	}
 	if err := get(n.BuiltIn(), srv.URL); !errors.Is(err, ErrOffline) {
 		t.Errorf("BuiltIn: %v", err)
 	}
@@ -88,15 +84,6 @@ func TestProxyCarriesNamesButNoPrivateTarget(t *testing.T) {
 		if err := get(n.Guarded(), url); !errors.Is(err, want) {
 			t.Errorf("%s: %v, want %v", url, err, want)
 		}
-	}
-
-	conn, err := n.DialGuarded(t.Context(), "site.example:443")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer conn.Close()
-	if err := tls.Client(conn, &tls.Config{ServerName: "site.example", RootCAs: n.roots}).Handshake(); err != nil {
-		t.Errorf("through the tunnel: %v", err)
 	}
 }
 

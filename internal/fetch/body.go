@@ -26,9 +26,11 @@ var (
 )
 
 // readBody keeps what arrived before a limit or a broken connection ended the body.
-func (f *Fetcher) readBody(res *Response, reply *http.Response) error {
+func (f *Fetcher) readBody(res *Response, reply *http.Response, anyType bool) error {
 	contentType := reply.Header.Get("Content-Type")
-	res.MediaType = mediaType(contentType)
+	if !anyType {
+		res.MediaType = mediaType(contentType)
+	}
 	if res.MediaType != "" && !isReadable(res.MediaType) {
 		return res.unsupported()
 	}
@@ -40,18 +42,11 @@ func (f *Fetcher) readBody(res *Response, reply *http.Response) error {
 		}
 	}()
 	buf.Reset()
-	err := f.unpack(buf, reply)
-	if err != nil && buf.Len() == 0 {
+	if err := f.unpack(buf, reply); err != nil && buf.Len() == 0 {
 		return err
 	}
-	res.Truncated = err != nil || buf.Len() == MaxBodyBytes
 
-	sniffed := mediaType(http.DetectContentType(buf.Bytes()))
-	if res.MediaType == "" {
-		res.MediaType = sniffed
-	}
-	// A stray control character makes a real page sniff as an octet stream.
-	if !strings.HasPrefix(sniffed, "text/") && (sniffed != "application/octet-stream" || bytes.Count(buf.Bytes(), []byte{0})*1000 > buf.Len()) {
+	if sniffed := sniff(buf.Bytes()); res.MediaType == "" || !strings.HasPrefix(sniffed, "text/") {
 		res.MediaType = sniffed
 	}
 	if !isReadable(res.MediaType) {
@@ -59,6 +54,19 @@ func (f *Fetcher) readBody(res *Response, reply *http.Response) error {
 	}
 	res.Body = Decode(buf.Bytes(), contentType)
 	return nil
+}
+
+// sniff returns the type that a body's own bytes show.
+func sniff(body []byte) string {
+	sniffed := mediaType(http.DetectContentType(body))
+	switch sniffed {
+	// A stray control character makes a page an octet stream, and "BMW" or "OTTO" at its start a picture or a font.
+	case "application/octet-stream", "image/bmp", "font/otf":
+		if bytes.Count(body, []byte{0})*1000 <= len(body) {
+			return "text/plain"
+		}
+	}
+	return sniffed
 }
 
 // unsupported lets an error status speak for itself, whatever its body is.

@@ -1,27 +1,27 @@
 package fetch
 
 import (
-	"bytes"
-	"regexp"
-	"sync"
-	"unicode/utf8"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
-
-var metaCharset = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?i:meta\s[^>]*charset)[^>]*>`) })
 
 // Decode turns a page's bytes into text. contentType is "" for a saved file.
 func Decode(body []byte, contentType string) string {
-	// Nearly every page is UTF-8 already, whether or not it says so in time.
-	if !utf8.Valid(body) {
-		// The library looks at 1,024 bytes only, and the meta tag may come later.
-		meta := body
-		if tag := metaCharset().Find(body); tag != nil {
-			meta = tag
-		}
-		enc, _, _ := charset.DetermineEncoding(meta, contentType)
-		body, _ = enc.NewDecoder().Bytes(body) // decoders replace bad bytes and do not fail
+	// The library judges by the first 1,024 bytes. Shown one UTF-8 letter first,
+	// it takes an undeclared ASCII start for UTF-8 and not for Windows-1252.
+	enc, name, _ := charset.DetermineEncoding(slices.Concat([]byte("é"), body[:min(len(body), 1024)]), contentType)
+	if name == "utf-8" {
+		enc = encoding.Nop // its decoder would only copy, a byte at a time
 	}
-	return string(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	var text strings.Builder
+	text.Grow(len(body))
+	w := transform.NewWriter(&text, unicode.BOMOverride(enc.NewDecoder()))
+	_, _ = w.Write(body) // decoders replace bad bytes and do not fail
+	_ = w.Close()
+	return text.String()
 }

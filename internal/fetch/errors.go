@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
-	"net/http"
 	"net/url"
 
 	"sitelens/internal/egress"
@@ -111,7 +110,7 @@ func reasonFor(err error) (reason Reason, detail string) {
 		return Timeout, ""
 	}
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
-	if notTLS || errors.Is(err, http.ErrSchemeMismatch) || (op != nil && op.Op == "remote error") {
+	if notTLS || (op != nil && op.Op == "remote error") {
 		return TLSError, "the handshake failed"
 	}
 	return ConnectionFailed, ""

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -25,6 +26,9 @@ const (
 	MaxBodyBytes = 5 << 20 // after decompression; the rest is not read
 	MaxRedirects = 10      // those made by markup included
 )
+
+// maxRedirectBody is the most bytes read of a redirect, whose body nobody needs.
+const maxRedirectBody = 2 << 10
 
 // The defaults of Config.
 const (
@@ -48,19 +52,20 @@ type Config struct {
 
 // Fetcher is safe for concurrent use.
 type Fetcher struct {
-	client *http.Client
-	cfg    Config
-	hosts  *hostLimiter
-	robots *robotsCache
-	large  *semaphore.Weighted
+	// transport is the client's. The client itself would fail on a Location that browsers accept.
+	transport http.RoundTripper
+	cfg       Config
+	hosts     *hostLimiter
+	robots    *robotsCache
+	large     *semaphore.Weighted
 }
 
-// New returns a Fetcher. The client must not follow redirects.
+// New returns a Fetcher that makes its requests through the client's Transport, which must be set.
 func New(client *http.Client, cfg Config) *Fetcher {
 	cfg.UserAgent = cmp.Or(cfg.UserAgent, DefaultUserAgent)
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
 	return &Fetcher{
-		client: client, cfg: cfg, hosts: newHostLimiter(cmp.Or(cfg.PerHost, DefaultPerHost)),
+		transport: client.Transport, cfg: cfg, hosts: newHostLimiter(cmp.Or(cfg.PerHost, DefaultPerHost)),
 		robots: newRobotsCache(), large: semaphore.NewWeighted(largeBodies),
 	}
 }
@@ -80,8 +85,7 @@ type Response struct {
 	Hop              // the final response
 	Hops      []Hop  // every response in order, the final one included
 	MediaType string // such as "text/html"
-	Body      string // decoded to UTF-8
-	Truncated bool   // the body was cut short by a limit or a broken connection
+	Body      string // see Decode
 	Page      *page.Page
 }
 
@@ -91,7 +95,7 @@ type Options struct {
 	Further bool
 	// Header is added to each request.
 	Header http.Header
-	// Raw is for files such as ads.txt: the body is not parsed, and Page is nil.
+	// Raw is for files such as ads.txt: any text is read, whatever type it is served as, and Page is nil.
 	Raw bool
 }
 
@@ -129,7 +133,7 @@ func candidates(t weburl.Target) []*url.URL {
 		return []*url.URL{t.URL}
 	}
 	hosts := []string{t.Host}
-	if _, err := netip.ParseAddr(t.Hostname()); err != nil && strings.Contains(t.Host, ".") && weburl.Registrable(t.Hostname()) == t.Hostname() {
+	if !weburl.IsAddress(t.Hostname()) && strings.Contains(t.Host, ".") && weburl.Registrable(t.Hostname()) == t.Hostname() {
 		hosts = append(hosts, "www."+t.Host)
 	}
 	var urls []*url.URL
@@ -181,7 +185,7 @@ func (f *Fetcher) hop(ctx context.Context, u *url.URL, earlier []Hop, opts Optio
 			return nil, nil, err
 		}
 	}
-	reply, err := f.client.Do(f.newRequest(ctx, u, earlier, opts.Header))
+	reply, err := f.transport.RoundTrip(f.newRequest(ctx, u, earlier, opts.Header))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -193,9 +197,13 @@ func (f *Fetcher) hop(ctx context.Context, u *url.URL, earlier []Hop, opts Optio
 		if err != nil {
 			return res, nil, &Error{Reason: BadRedirect}
 		}
+		if next.Scheme == u.Scheme && next.Host == u.Host {
+			// Only a connection whose body was read is used again, which saves a handshake.
+			_, _ = io.CopyN(io.Discard, reply.Body, maxRedirectBody)
+		}
 		return res, next, nil
 	}
-	if err := f.readBody(res, reply); err != nil || opts.Raw {
+	if err := f.readBody(res, reply, opts.Raw); err != nil || opts.Raw {
 		return res, nil, err
 	}
 	if res.MediaType == "text/html" || res.MediaType == "application/xhtml+xml" {
@@ -232,9 +240,7 @@ func (f *Fetcher) newRequest(ctx context.Context, u *url.URL, earlier []Hop, ext
 		"Accept-Encoding": {"gzip, br"},
 		"Accept-Language": {"en,*;q=0.8"},
 	}}).WithContext(ctx)
-	for name, values := range extra {
-		req.Header[name] = values
-	}
+	maps.Copy(req.Header, extra)
 	// Some sites redirect in a loop until their cookie comes back. Cookies last for one chain.
 	if len(earlier) > 0 {
 		jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})

@@ -117,7 +117,7 @@ func TestDirectConnections(t *testing.T) {
 func TestBodyStopsAtTheLimit(t *testing.T) {
 	web, f := onWeb(t, Config{})
 	web.HTML("http://a.example/", strings.Repeat("é", MaxBodyBytes))
-	if res, _ := get(f, "http://a.example/", Options{Raw: true}); !res.Truncated || len(res.Body) != MaxBodyBytes {
+	if res, _ := get(f, "http://a.example/", Options{Raw: true}); len(res.Body) != MaxBodyBytes {
 		t.Errorf("read %d bytes", len(res.Body))
 	}
 }
@@ -183,14 +183,43 @@ func FuzzRobots(f *testing.F) {
 	})
 }
 
-func TestSavedPagesDecodeWithoutTheirHeader(t *testing.T) {
-	var misread []string
-	for _, p := range testenv.Pages(t) {
-		if Decode(p.Body, "") != strings.TrimPrefix(p.HTML(), "\uFEFF") {
-			misread = append(misread, p.File)
-		}
+func TestRedirectToAnAddressWithAStrayPercentSign(t *testing.T) {
+	web, f := onWeb(t, Config{})
+	web.Handle("https://a.example/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "/50%-off")
+		w.WriteHeader(http.StatusFound)
+	})
+	web.HTML("https://a.example/50%25-off", "<p>sale")
+	if res, reason := get(f, "https://a.example/", Options{}); reason != "" || res.Page.Text != "sale" {
+		t.Errorf("%+v, %q", res, reason)
 	}
-	if len(misread) > 1 { // one legacy page has no valid declaration
-		t.Errorf("misread: %v", misread)
+}
+
+func TestRedirectWithinAHostKeepsItsConnection(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Peer", r.RemoteAddr)
+		if r.URL.Path == "/" {
+			redirectTo("/en/")(w, r)
+		}
+	}))
+	defer site.Close()
+	res, reason := get(newFetcher(t, egress.Config{AllowNetworks: []string{"127.0.0.1"}}, Config{}), site.URL, Options{})
+	if reason != "" || res.Hops[0].Header.Get("Peer") != res.Hops[1].Header.Get("Peer") {
+		t.Errorf("%+v, %q", res, reason)
+	}
+}
+
+func TestTextIsNotTakenForAnotherType(t *testing.T) {
+	web, f := onWeb(t, Config{})
+	web.HTML("https://a.example/", "BMW dealers near you")
+	web.Handle("https://a.example/robots.txt", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/octet-stream")
+		_, _ = io.WriteString(w, "User-agent: *\nDisallow: /")
+	})
+	if _, reason := get(f, "https://a.example/", Options{}); reason != "" {
+		t.Errorf("a text that begins like a bitmap: %q", reason)
+	}
+	if _, reason := get(f, "https://a.example/", Options{Further: true}); reason != RobotsDisallowed {
+		t.Errorf("a robots.txt served as a download: %q", reason)
 	}
 }

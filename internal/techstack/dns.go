@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/netip"
 	"strings"
 	"sync"
 	"time"
@@ -19,7 +18,7 @@ const dnsTimeout = 2 * time.Second
 // records returns the MX, NS and TXT records of a host's registrable domain,
 // and whether all three questions were answered.
 func (s *Service) records(ctx context.Context, host string) (techdetect.Records, bool) {
-	if _, err := netip.ParseAddr(host); s.Resolver == nil || err == nil || !strings.Contains(host, ".") {
+	if s.Resolver == nil || weburl.IsAddress(host) || !strings.Contains(host, ".") {
 		return nil, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, dnsTimeout)
