@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -184,6 +186,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		`[{"path":"Pets > Cats"},{"path":"Pets > Dogs"}]`,
 		"Pets -> Cats\nPets » Dogs\n",
 		"| Topic |\n| --- |\n| /Pets/Cats |\n| /Pets/Dogs |\n",
+		"Name,Level\nPets,0\nCats,1\nDogs,1\n",
 		"name,parent\nCats,Pets\nDogs,Pets\n",
 	} {
 		if got, _, err := readCustom(strings.NewReader(file)); err != nil || string(got) != string(want) {
@@ -194,14 +197,18 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestNoTierOrParentIsLost(t *testing.T) {
 	for file, want := range map[string]string{
-		"id,parent_id,name\n3,1,Other\n1,0,Orders\n4,,Account\n5,4,Other\n": "1\tOrders\t\n3\tOrders > Other\t\n4\tAccount\t\n5\tAccount > Other\t\n",
-		"tier1,tier2,tier3,tier4,tier5,tier6\na,b,c,d,e,f\n":                "\ta > b > c > d > e > f\t\n",
-		"1 - Pets\n2 - Pets > Cats\n":                                       "1\tPets\t\n2\tPets > Cats\t\n",
-		"gid://s/p : Pets\ngid://s/c : Pets > Cats\n":                       "gid://s/c\tPets > Cats\t\n",
-		"News/Media\nFood, Drink\n":                                         "\tNews/Media\t\n\tFood, Drink\t\n",
-		"desk,about\nBilling,money\nTech,bugs\n":                            "several columns",
-		"id,parent_id,name\n1,,Pets\n2,7,Cats\n":                            `line 3: the parent "7"`,
-		"id,parent_id,name\n1,2,Pets\n2,1,Cats\n":                           "circle",
+		"id,parent_id,name\n3,1,Other\n1,0,Orders\n4,,Account\n5,4,Other\n":               "1\tOrders\t\n3\tOrders > Other\t\n4\tAccount\t\n5\tAccount > Other\t\n",
+		"tier1,tier2,tier3,tier4,tier5,tier6\na,b,c,d,e,f\n":                              "\ta > b > c > d > e > f\t\n",
+		"1 - Pets\n2 - Pets > Cats\n":                                                     "1\tPets\t\n2\tPets > Cats\t\n",
+		"gid://s/p : Pets\ngid://s/c : Pets > Cats\n":                                     "gid://s/c\tPets > Cats\t\n",
+		"News/Media\nFood, Drink\n":                                                       "\tNews/Media\t\n\tFood, Drink\t\n",
+		"IAB Code,Tier,IAB Category\nX1,Tier 1,Pets\nX2,Tier 1,Cars\nX1-1,Tier 2,Cats\n":  "X1-1\tPets > Cats\t\n",
+		"id,parent,name,tier 1,tier 2\n1,,Pets,,\n2,1,Cats,Pets,\n3,1,Hounds,Pets,Dogs\n": "1\tPets\t\n2\tPets > Cats\t\n3\tPets > Dogs\t\n",
+		"name,tier\nPets,gold\nCars,silver\n":                                             "\tPets\t\n\tCars\t\n",
+		"name,tier\nPets,1\nCats,3\n":                                                     "line 3: it is in tier 3",
+		"desk,about\nBilling,money\nTech,bugs\n":                                          "several columns",
+		"id,parent_id,name\n1,,Pets\n2,7,Cats\n":                                          `line 3: the parent "7"`,
+		"id,parent_id,name\n1,2,Pets\n2,1,Cats\n":                                         "circle",
 	} {
 		got, _, err := readCustom(strings.NewReader(file))
 		if err != nil {
@@ -213,8 +220,28 @@ func TestNoTierOrParentIsLost(t *testing.T) {
 	}
 }
 
+func TestIABsOwnFilesAreCustomTaxonomies(t *testing.T) {
+	for _, c := range []struct {
+		file       string
+		categories int
+		id, path   string
+	}{
+		{"content-1.0.tsv", 392, "IAB17-12", "Sports > Football"},
+		{"content-2.2.tsv", 1195, "8FD8nI", "Sensitive Topics > Terrorism"}, // it lists Antarctica twice
+		{"content-3.0.tsv", 703, "497", "Sports > Equine Sports > Horse Racing"},
+		{"content-3.0-vectors.tsv", 47, "bsr002", "Brand Suitability and Risk > High Risk"},
+	} {
+		file, err := os.ReadFile(testenv.Shared(t, "reference/taxonomy/iab", c.file))
+		testenv.Check(t, err)
+		data, categories, err := readCustom(bytes.NewReader(file))
+		if err != nil || categories != c.categories || !strings.Contains(string(data), "\n"+c.id+"\t"+c.path+"\t") {
+			t.Errorf("%s: %d categories, %v; want %d, with %s as %s", c.file, categories, err, c.categories, c.id, c.path)
+		}
+	}
+}
+
 func FuzzFormats(f *testing.F) {
-	for _, seed := range []string{desks, "1 - A\n2 - A > B\n", "1: A 1\n2: B 1/2\n", `{"conceptSet":[{"qcode":"m:1","prefLabel":{"de":"a"},"broader":["m/1"]}]}`} {
+	for _, seed := range []string{"path,examples\nA > B,x|y\nC,\n", "id,tier,name\n1,1,A\n1-1,2,B\n", "id,parent,name\n1,,A\n2,1,B\n", "1 - A\n2 - A > B\n", "1: A 1\n2: B 1/2\n", `{"conceptSet":[{"qcode":"m:1","prefLabel":{"de":"a"},"broader":["m/1"]}]}`} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {

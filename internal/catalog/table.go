@@ -2,12 +2,14 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"sitelens/internal/table"
 	"sitelens/internal/treematch"
@@ -16,11 +18,11 @@ import (
 // tableRow is a category as its line gives it.
 type tableRow struct {
 	category
-	line   int
-	parent string
+	line                int
+	parent, name, depth string
 }
 
-// readTable reads a table with a column of paths, a column for each tier, or names and their parents.
+// readTable reads a table with a column of paths, a column for each tier, or names with their parents or depths.
 func readTable(data []byte, o *outline, reject func(int, error)) error {
 	rows, err := tableRows(data, reject)
 	if err != nil {
@@ -32,7 +34,12 @@ func readTable(data []byte, o *outline, reject func(int, error)) error {
 	flat := !slices.ContainsFunc(rows, func(r tableRow) bool { return len(r.tiers) > 1 })
 	var parents map[string]*tableRow
 	if flat {
+		if err := parentsFromDepths(rows); err != nil {
+			return err
+		}
 		parents = byReference(rows)
+	} else {
+		completeTiers(rows)
 	}
 	for _, row := range rows {
 		var err error
@@ -49,21 +56,40 @@ func readTable(data []byte, o *outline, reject func(int, error)) error {
 	return nil
 }
 
-func tableRows(data []byte, reject func(int, error)) (rows []tableRow, _ error) {
+// The columns of a table, in the order of tableColumns.
+const (
+	pathColumn = iota
+	idColumn
+	descriptionColumn
+	examplesColumn
+	parentColumn
+	nameColumn
+	depthColumn
+	secondTierColumn
+)
+
+func tableColumns() []table.Column {
 	tier := func(n int) []string { return []string{"tier" + strconv.Itoa(n), "level" + strconv.Itoa(n)} }
+	paths, names := []string{"path", "paths", "category_path", "node_path", "full_path", "category", "categories"}, []string{"label", "name", "category_name", "iab_category", "topic"}
 	columns := []table.Column{
-		{Names: slices.Concat([]string{"path", "paths", "category_path", "node_path", "full_path", "category", "categories"}, tier(1), []string{"label", "name", "category_name", "topic"})},
-		{Names: []string{"id", "category_id", "node_id", "unique_id", "code"}, Optional: true},
-		{Names: []string{"description", "descriptions", "definition"}, Optional: true},
-		{Names: []string{"examples", "example", "keywords", "text"}, Optional: true},
-		{Names: []string{"parent_id", "parent", "parent_category", "parent_name"}, Optional: true},
-		{Names: append(tier(2), "subcategory"), Optional: true},
+		pathColumn:        {Names: slices.Concat(paths, tier(1), names)},
+		idColumn:          {Names: []string{"id", "category_id", "node_id", "unique_id", "code", "iab_code"}, Optional: true},
+		descriptionColumn: {Names: []string{"description", "descriptions", "definition"}, Optional: true},
+		examplesColumn:    {Names: []string{"examples", "example", "keywords", "text"}, Optional: true},
+		parentColumn:      {Names: []string{"parent_id", "parent", "parent_category", "parent_name"}, Optional: true},
+		nameColumn:        {Names: names, Optional: true},
+		depthColumn:       {Names: []string{"tier", "level", "depth"}, Optional: true},
+		secondTierColumn:  {Names: append(tier(2), "subcategory"), Optional: true},
 	}
 	for n := 3; n <= maxTiers+1; n++ { // one too many, so that it is refused and not dropped
 		columns = append(columns, table.Column{Names: tier(n), Optional: true})
 	}
+	return columns
+}
+
+func tableRows(data []byte, reject func(int, error)) (rows []tableRow, _ error) {
 	arrows := strings.NewReplacer("->", ">", ">>", ">", "→", ">", "»", ">", " › ", ">")
-	for row, err := range table.Read(bytes.NewReader(data), columns...) {
+	for row, err := range table.Read(bytes.NewReader(data), tableColumns()...) {
 		if bad, ok := errors.AsType[*table.RowError](err); ok {
 			reject(bad.Line, bad.Err)
 			continue
@@ -74,20 +100,69 @@ func tableRows(data []byte, reject func(int, error)) (rows []tableRow, _ error) 
 			return nil, errTooLarge
 		}
 		cell := row.Values
-		if len(cell[0]) >= 3 && strings.Trim(cell[0], "-:") == "" { // the rule below a Markdown table's header
+		if path := cell[pathColumn]; len(path) >= 3 && strings.Trim(path, "-:") == "" { // the rule below a Markdown table's header
 			continue
 		}
-		tiers := append(strings.Split(arrows.Replace(cell[0]), ">"), cell[5:]...)
+		tiers := append(strings.Split(arrows.Replace(cell[pathColumn]), ">"), cell[secondTierColumn:]...)
 		for len(tiers) > 0 && strings.TrimSpace(tiers[len(tiers)-1]) == "" {
 			tiers = tiers[:len(tiers)-1]
 		}
-		if len(tiers) == 1 && strings.HasPrefix(tiers[0], "/") { // elsewhere a slash is part of a name, as in News/Media
+		switch {
+		case len(tiers) == 0 && cell[nameColumn] != "":
+			tiers = []string{cell[nameColumn]}
+		case len(tiers) == 1 && strings.HasPrefix(tiers[0], "/"): // elsewhere a slash is part of a name, as in News/Media
 			tiers = strings.Split(strings.Trim(tiers[0], "/"), "/")
 		}
-		examples := strings.FieldsFunc(cell[3], func(r rune) bool { return r == '|' || r == '\n' })
-		rows = append(rows, tableRow{category{cell[1], tiers, treematch.Notes{Description: cell[2], Examples: examples}}, row.Line, cell[4]})
+		examples := strings.FieldsFunc(cell[examplesColumn], func(r rune) bool { return r == '|' || r == '\n' })
+		rows = append(rows, tableRow{
+			category: category{cell[idColumn], tiers, treematch.Notes{Description: cell[descriptionColumn], Examples: examples}},
+			line:     row.Line, parent: cell[parentColumn], name: cell[nameColumn], depth: cell[depthColumn],
+		})
 	}
 	return rows, nil
+}
+
+// completeTiers adds its name to a row whose tiers stop at its parent, as some do in IAB's files.
+func completeTiers(rows []tableRow) {
+	byID := make(map[string]*tableRow, len(rows))
+	for i, row := range rows {
+		byID[row.id] = &rows[i]
+	}
+	for i, row := range rows {
+		if above := byID[row.parent]; row.parent != "" && row.name != "" && above != nil && above != &rows[i] && slices.Equal(above.tiers, row.tiers) {
+			rows[i].tiers = slices.Concat(row.tiers, []string{row.name})
+		}
+	}
+}
+
+// parentsFromDepths reads an outline, in which every row has a depth such as "Tier 2" and none a parent. The
+// parent is the row whose id starts the child's, as IAB1 does IAB1-7, or else the latest row one tier up.
+func parentsFromDepths(rows []tableRow) error {
+	depths, ids := make([]int, len(rows)), map[string]bool{}
+	for i, row := range rows {
+		var err error
+		if depths[i], err = strconv.Atoi(strings.TrimLeftFunc(row.depth, func(r rune) bool { return !unicode.IsDigit(r) })); err != nil || row.parent != "" {
+			return nil //nolint:nilerr // the column means something else
+		}
+		ids[row.id] = row.id != ""
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	top, latest := slices.Min(depths), map[int]string{}
+	for i, row := range rows {
+		switch stem := row.id[:max(strings.LastIndexAny(row.id, "-."), 0)]; {
+		case depths[i] == top:
+		case ids[stem]:
+			rows[i].parent = stem
+		case latest[depths[i]-1] != "":
+			rows[i].parent = latest[depths[i]-1]
+		default:
+			return fmt.Errorf("line %d: it is in tier %d, but no row of tier %d comes before it", row.line, depths[i], depths[i]-1)
+		}
+		latest[depths[i]], latest[depths[i]+1] = cmp.Or(row.id, strings.Join(row.tiers, "")), ""
+	}
+	return nil
 }
 
 // splitLines deals with a file that has no known header, whose lines are read
