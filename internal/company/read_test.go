@@ -102,19 +102,37 @@ func TestFillKeepsWhatIsKnown(t *testing.T) {
 	})
 }
 
+// FuzzRead puts a short text in one place of a page. The fuzzer shrinks each new
+// find in quadratic time, so with whole pages for inputs it does little else.
 func FuzzRead(f *testing.F) {
-	f.Add("<title>Harbour Kilns</title><p>Founded in 1987 by Mara Quill, we have 20 employees (NYSE: HK).<p>Inhaber: Anna Vogt<p>Tel: +49 40 555 0142")
-	f.Add(footer("© 2024 A & B Co. KG", "4 Dock St, Salem, OR 97301", `<a href="https://facebook.com/pages/a/1">f</a><a href="/cdn-cgi/l/email-protection#01">e</a>`))
-	f.Add(ld(`{"@type":"Organization","name":"-","url":"%","address":"1 A","sameAs":["//x.com/@"],"publisher":{"founder":[1]}}`))
-	f.Fuzz(func(t *testing.T, html string) {
-		for _, path := range []string{"/", "/about", "/imprint", "/a/b"} {
-			p := parse(path, html)
-			if facts := company.Read(p, false); facts.Name != "" && facts.Evidence["name"] == "" {
-				t.Errorf("%q has no source", facts.Name)
+	places := []string{
+		"%s", "<title>%s</title>", "<p>Inhaber:<p>%s<p>Founder", footer("4 Dock St", "%s"), footer(`<a href="%s">About</a>`), footer(`<a href="https://%s">a</a>`),
+		ld(`{"@type":"Organization","name":"Harbour Kilns",%s}`), ld(`{"@type":"Store","name":"%s","address":"%s","sameAs":"%s","numberOfEmployees":"%s"}`),
+	}
+	paths := []string{"/", "/about", "/imprint", "/a/b"}
+	for place, texts := range [][]string{
+		{"<p>We have 20 employees", "<p>Founded in 1987 by Al Roth", "<p>We (NYSE: HK) raised a seed round", "<p>We are based in Salem, OR"},
+		{"Home | Harbour Kilns"}, {"Anna Vogt und Jan Roth", "Ringweg 1, 20457 Hamburg"},
+		{"Salem, OR 97301", "© 2024 A & B Co. KG", "Tel: +49 40 555 0142", "a [at] b.example"},
+		{"/cdn-cgi/l/email-protection#01", "tel:5550142", "/en/about"}, {"facebook.com/pages/a/1", "x.com/@"},
+		{`"publisher":{"founder":[1]}`, `"address":{"addressLocality":"A"}`}, {"1 A"},
+	} {
+		for _, text := range texts {
+			for path := range paths {
+				f.Add(uint8(place), uint8(path), text)
 			}
-			if n := len(company.FurtherPages(p, false)); n > 4 {
-				t.Errorf("%d further pages", n)
-			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, place, path uint8, text string) {
+		if len(text) > 40 {
+			t.Skip()
+		}
+		p := parse(paths[int(path)%len(paths)], strings.ReplaceAll(places[int(place)%len(places)], "%s", text))
+		if facts := company.Read(p, false); facts.Name != "" && facts.Evidence["name"] == "" {
+			t.Errorf("%q has no source", facts.Name)
+		}
+		if n := len(company.FurtherPages(p, false)); n > 4 {
+			t.Errorf("%d further pages", n)
 		}
 	})
 }

@@ -235,16 +235,32 @@ func TestShuffledWordsAreGrounded(t *testing.T) {
 	}
 }
 
+// FuzzAnalyse puts a short text in one place of a page, or on its own. The fuzzer shrinks
+// each new find in quadratic time, so with whole pages for inputs it does little else.
 func FuzzAnalyse(f *testing.F) {
-	for _, seed := range []string{"", homePage, "-", "A. - B's U.S.-", "İstanbul ǅ ẞ é́ 咖啡ー。", "\xff\xfe Paris is big.", "<title>|_|</title>"} {
-		f.Add(seed)
+	places := []string{
+		"", "<title>%s</title>", "<h1>%s</h1><p>%s", "<p>We think that %s is a fine thing.",
+		`<meta property="og:site_name" content="%s"><title>%s</title><p>%s is here.`,
+		`<script type="application/ld+json">{"@type":"Person","name":"%s"}</script><p>They met %s in the town.`,
+	}
+	languages := []string{"en", "de", "ja"}
+	for place := range places {
+		for i, text := range []string{"Anna Keller", "A. - B's U.S.-", "İzmir ǅ ẞ é́ 咖啡ー。", "\xff Paris is big.", "|_|", "IBM Pro, but not C++"} {
+			f.Add(uint8(place), uint8(i), text)
+		}
 	}
 	a := load(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, p := range []*page.Page{page.FromText(nil, text), page.Parse(&url.URL{Host: "a.example"}, text)} {
-			if got := a.Analyse(p); utf8.ValidString(text) {
-				checkGrounded(t, p, got)
-			}
+	f.Fuzz(func(t *testing.T, place, language uint8, text string) {
+		if len(text) > 32 {
+			t.Skip()
+		}
+		p := &page.Page{Text: text}
+		if markup := places[int(place)%len(places)]; markup != "" {
+			p = page.Parse(&url.URL{Host: "annakeller.example"}, strings.ReplaceAll(markup, "%s", text))
+		}
+		p.Language = languages[int(language)%len(languages)]
+		if got := a.Analyse(p); utf8.ValidString(text) {
+			checkGrounded(t, p, got)
 		}
 	})
 }
