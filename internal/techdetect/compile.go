@@ -60,7 +60,6 @@ type domRule struct {
 const textContent = "#text"
 
 func compile(prints map[string]*fingerprint, categories map[int]string, checksum uint32) *Detector {
-	amend(prints)
 	categories[categoryDNS] = "DNS"
 	names := slices.Sorted(maps.Keys(prints))
 	d := &Detector{
@@ -151,8 +150,8 @@ func (d *Detector) addRules(id int32, f *fingerprint) {
 				continue
 			}
 			if r := d.newRule(id, source, true); r != nil {
+				set.index.add(int32(len(set.rules)), r.literals())
 				set.rules = append(set.rules, r)
-				set.index.add(r.literals())
 			}
 		}
 	}
@@ -175,12 +174,12 @@ func (d *Detector) addRules(id int32, f *fingerprint) {
 			}
 		}
 	}
-	named(d.header, f.Headers, lower, true)
-	named(d.cookie, f.Cookies, lower, true)
-	named(d.meta, f.Meta, lower, true)
+	named(d.header, f.Headers, strings.ToLower, true)
+	named(d.cookie, f.Cookies, strings.ToLower, true)
+	named(d.meta, f.Meta, strings.ToLower, true)
 	named(d.global, f.JS, strings.TrimSpace, false)
-	for kind := range f.DNS {
-		named(d.dns, map[string]list[string]{kind: f.DNS[kind]}, strings.ToUpper, slices.Contains(recordTypes(), strings.ToUpper(kind)))
+	for kind, patterns := range f.DNS {
+		named(d.dns, map[string]list[string]{kind: patterns}, strings.ToUpper, slices.Contains(recordTypes(), strings.ToUpper(kind)))
 	}
 	for _, source := range slices.Sorted(maps.Keys(f.DOM)) {
 		d.addDOMRules(id, source, f.DOM[source])
@@ -212,12 +211,12 @@ func (d *Detector) addDOMRules(id int32, source string, c domCondition) {
 			continue
 		}
 		for _, s := range selectors {
-			needs := append(s.needs(), r.needs...)
+			needs := slices.Concat(s.needs(), s.attributeNames(), r.needs)
 			if len(r.needs) == 0 && attribute != "" && attribute != textContent {
 				needs = append(needs, need{lower(attribute)})
 			}
+			d.markup.index.add(^int32(len(d.dom)), rank(append(needs, nil))[0])
 			d.dom = append(d.dom, domRule{r, s, css, lower(attribute)})
-			d.domIndex.add(rank(append(needs, nil))[0])
 		}
 	}
 }

@@ -96,18 +96,21 @@ func (r *detection) testNamed(rules []*rule, source, value string, weak bool) {
 // search tries a set on a lower-case text. If accept is not nil, it has the last word on each match.
 func (r *detection) search(set *ruleSet, source, text string, accept func(text string, m match) bool) {
 	for _, h := range set.index.hits(text) {
-		rule := set.rules[h.id]
-		for m := range rule.matches(text, h.literal, h.at) {
-			if accept != nil && !accept(text, m) {
-				continue
-			}
-			s := sign{version: m.version, source: source, excerpt: text[m.start:m.end]}
-			if address, at := addressAround(text, m.anchor); address != "" {
-				s.excerpt, s.weak = address, r.techs[rule.tech].platform && r.site.isBorrowed(address, at)
-			}
-			if r.note(rule, s); !s.weak {
-				break
-			}
+		r.try(set.rules[h.id], h, source, text, accept)
+	}
+}
+
+func (r *detection) try(rule *rule, h hit, source, text string, accept func(text string, m match) bool) {
+	for m := range rule.matches(text, h) {
+		if accept != nil && !accept(text, m) {
+			continue
+		}
+		s := sign{version: m.version, source: source, excerpt: text[m.start:m.end]}
+		if address, at := addressAround(text, m.anchor); address != "" {
+			s.excerpt, s.weak = address, r.techs[rule.tech].platform && r.site.isBorrowed(address, at)
+		}
+		if r.note(rule, s); !s.weak {
+			return
 		}
 	}
 }
@@ -116,34 +119,43 @@ func (r *detection) readPage(p *page.Page) {
 	for _, m := range p.Meta[:min(len(p.Meta), maxNamedValues)] {
 		r.testNamed(r.meta[m.Name], "meta "+m.Name, m.Content, false)
 	}
-	markup := lower(p.HTML)
-	r.search(&r.markup, "markup", markup, nil)
 	if len(r.text.rules) > 0 {
 		r.search(&r.text, "text", lower(p.Text+"\n"+p.Rest), nil)
 	}
 	r.readScripts(p.Scripts)
 
-	elements := p.Elements()
-	byName := map[string][]*page.Element{}
-	var styles strings.Builder
-	for i := range elements {
-		e := &elements[i]
-		byName[e.Name] = append(byName[e.Name], e)
-		if len(e.Attributes) > 0 {
-			byName["*"] = append(byName["*"], e)
-		}
-		if e.Name == "style" {
-			styles.WriteString(e.Inner)
-		}
-	}
-	r.search(&r.style, "style", lower(styles.String()), nil)
+	markup, byName := lower(p.HTML), elementsByName(p)
 	tested := map[int32]bool{}
-	for _, h := range r.domIndex.hits(markup) {
-		if rule := &r.dom[h.id]; !tested[h.id] {
+	for _, h := range r.markup.index.hits(markup) {
+		if h.id >= 0 {
+			r.try(r.markup.rules[h.id], h, "markup", markup, nil)
+		} else if rule := &r.dom[^h.id]; !tested[h.id] {
 			tested[h.id] = true
 			r.testElements(rule, byName[cmp.Or(rule.selector[len(rule.selector)-1].name, "*")])
 		}
 	}
+	if len(r.style.rules) > 0 {
+		var styles []string
+		for _, e := range byName["style"] {
+			styles = append(styles, e.Inner)
+		}
+		r.search(&r.style, "style", lower(styles...), nil)
+	}
+}
+
+// elementsByName also files each element that has an attribute under "*".
+func elementsByName(p *page.Page) map[string][]*page.Element {
+	elements := p.Elements()
+	byName, attributed := map[string][]*page.Element{}, make([]*page.Element, 0, len(elements))
+	for i := range elements {
+		e := &elements[i]
+		byName[e.Name] = append(byName[e.Name], e)
+		if len(e.Attributes) > 0 {
+			attributed = append(attributed, e)
+		}
+	}
+	byName["*"] = attributed
+	return byName
 }
 
 func (r *detection) testElements(rule *domRule, elements []*page.Element) {

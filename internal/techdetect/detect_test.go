@@ -155,9 +155,9 @@ func TestIndexLosesNoMatch(t *testing.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"a", "ab", "bc", "abca", "c", "."})).Draw(t, "text"), "")
 		p, _ := parsePattern(source)
 		var index literalIndex
-		index.add(p.literals())
+		index.add(0, p.literals())
 		got := slices.ContainsFunc(index.hits(text), func(h hit) bool {
-			for range p.matches(text, h.literal, h.at) {
+			for range p.matches(text, h) {
 				return true
 			}
 			return false
@@ -182,19 +182,33 @@ func TestLower(t *testing.T) {
 	}
 }
 
+const fuzzMarkup = `<script src="//a.example/wp-content/jquery.js?ver=1"></script><a href=//b/cart class=x>`
+
+func checkConfidences(t *testing.T, found []Technology) {
+	for _, tech := range found {
+		if tech.Confidence < 1 || tech.Confidence > fullConfidence {
+			t.Fatalf("%s has confidence %d", tech.Name, tech.Confidence)
+		}
+	}
+}
+
 func FuzzDetect(f *testing.F) {
-	f.Add(`<script src="//a.example/wp-content/jquery.js?ver=1"></script><a href=//b/cart class=x>`, `jquery(\d)?\;version:\1?a:b`, `a[href*='/cart' i] > b, .x`)
+	d := BuiltIn() // too slow to count against the first input
+	f.Add(fuzzMarkup, "nginx/1.2")
+	f.Add(`<meta name=generator content="WordPress 6.1"><link rel=preconnect href=//cdn.shopify.com><script>document.write("//x/gtm.js")</script>`, "PHPSESSID=1")
+	f.Fuzz(func(t *testing.T, markup, header string) {
+		in := onSite(markup)
+		in.Responses = []Response{{Header: http.Header{"Server": {header}, "Set-Cookie": {header}}}}
+		checkConfidences(t, d.Detect(in))
+	})
+}
+
+func FuzzRules(f *testing.F) {
+	f.Add(fuzzMarkup, `jquery(\d)?\;version:\1?a:b`, `a[href*='/cart' i] > b, .x`)
+	f.Add(`<p id=a>Built with X 2</p>`, `with (?!y)x (\d)\;confidence:50`, `p#a\;version:1`)
 	f.Fuzz(func(t *testing.T, markup, expression, css string) {
-		set, err := json.Marshal(map[string]any{"T": map[string]any{"cats": 1, "html": expression, "scriptSrc": expression, "scripts": expression, "dom": css}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, d := range []*Detector{BuiltIn(), mustLoad(t, string(set))} {
-			for _, tech := range d.Detect(onSite(markup)) {
-				if tech.Confidence < 1 || tech.Confidence > fullConfidence {
-					t.Fatalf("%s has confidence %d", tech.Name, tech.Confidence)
-				}
-			}
-		}
+		patterns := list[string]{expression}
+		only := &fingerprint{HTML: patterns, ScriptSrc: patterns, Scripts: patterns, DOM: domField{css: {Exists: new(""), Text: &expression}}}
+		checkConfidences(t, compile(map[string]*fingerprint{"T": only}, map[int]string{}, 0).Detect(onSite(markup)))
 	})
 }

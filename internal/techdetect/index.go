@@ -8,6 +8,7 @@ import (
 const (
 	gramLength = 4
 	hashBits   = 18 // a 32 kB filter, which stays in the processor's first-level cache
+	chainBits  = 14 // more chains than the largest set has literals
 )
 
 // A literalIndex finds which of thousands of strings occur in a text, in one
@@ -15,91 +16,110 @@ const (
 // turns away nearly every position. Unlike an Aho-Corasick automaton it takes a
 // millisecond to build and little memory, which matters to one-shot commands.
 type literalIndex struct {
-	filter        []uint64
-	entries       map[uint32][]literalEntry
-	always        []hit // ids with no literal long enough to file
-	ids, literals int32 // how many were added
+	filter  *[1 << hashBits / 64]uint64
+	chains  *[1 << chainBits]int32 // 1 + the place in entries of each chain's first, or 0
+	entries []literalEntry
+	always  []hit // ids with no literal long enough to file
 }
 
 type literalEntry struct {
 	literal string
-	offset  int // of the gram in the literal
+	gram    uint32
+	offset  int32 // of the gram in the literal
 	id      int32
-	number  int32
+	next    int32 // as in chains
 }
 
 func hashGram(gram uint32) uint32 { return gram * 0x9E3779B1 >> (32 - hashBits) }
 
-func gramAt(s string, i int) uint32 {
-	return uint32(s[i])<<24 | uint32(s[i+1])<<16 | uint32(s[i+2])<<8 | uint32(s[i+3])
+// gramOf compiles to one load.
+func gramOf(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
 
-// add files the next id, counting from 0, as a candidate for texts that hold any of the literals.
-func (x *literalIndex) add(literals []string) {
-	id := x.ids
-	x.ids++
+func (x *literalIndex) chain(gram uint32) *int32 {
+	return &x.chains[hashGram(gram)>>(hashBits-chainBits)]
+}
+
+// add files id as a candidate for texts that hold any of the literals.
+func (x *literalIndex) add(id int32, literals []string) {
 	if shortest(literals) < gramLength {
 		x.always = append(x.always, hit{id: id})
 		return
 	}
-	if x.entries == nil {
-		x.filter, x.entries = make([]uint64, 1<<hashBits/64), map[uint32][]literalEntry{}
+	if x.filter == nil {
+		x.filter, x.chains = new([1 << hashBits / 64]uint64), new([1 << chainBits]int32)
 	}
 	for _, literal := range literals {
-		masked := maskCommon(literal)
-		best, lowest := 0, 1<<30
-		for i := 0; i+gramLength <= len(literal); i++ {
-			cost := len(x.entries[gramAt(literal, i)])
-			for _, c := range []byte(masked[i : i+gramLength]) {
-				// Masked bytes cost most, then letters by their frequency.
-				cost += strings.IndexByte("wbfgmuhpdclsrnoiate\x00", c) / 4
-				if c == 0 {
-					cost += 4
-				}
-			}
-			if cost < lowest {
-				best, lowest = i, cost
-			}
-		}
-		gram := gramAt(literal, best)
+		offset := x.rarestGram(literal)
+		gram := gramOf(literal[offset:])
 		x.filter[hashGram(gram)/64] |= 1 << (hashGram(gram) % 64)
-		x.entries[gram] = append(x.entries[gram], literalEntry{literal, best, id, x.literals})
-		x.literals++
+		x.entries = append(x.entries, literalEntry{literal, gram, int32(offset), id, *x.chain(gram)})
+		*x.chain(gram) = int32(len(x.entries))
 	}
 }
 
-// A hit is the first occurrence of one of an id's literals.
-type hit struct {
-	id      int32
-	literal string // "" for an id that is always a candidate
-	at      int
+// rarestGram returns the offset of the gram that should cost a search least.
+func (x *literalIndex) rarestGram(literal string) (best int) {
+	masked, lowest := maskCommon(literal), 1<<30
+	for i := 0; i+gramLength <= len(literal); i++ {
+		cost := 0
+		for n := *x.chain(gramOf(literal[i:])); n != 0; n = x.entries[n-1].next {
+			cost++
+		}
+		for _, c := range []byte(masked[i : i+gramLength]) {
+			// Masked bytes cost most, then letters by their frequency.
+			cost += strings.IndexByte("wbfgmuhpdclsrnoiate\x00", c) / 4
+			if c == 0 {
+				cost += 4
+			}
+		}
+		if cost < lowest {
+			best, lowest = i, cost
+		}
+	}
+	return best
 }
 
-// hits returns the first occurrence in text of each literal.
+// candidate returns the first offset from i on at which the filter lets a gram pass, or -1.
+func (x *literalIndex) candidate(text string, i int) int {
+	filter := x.filter
+	for ; i <= len(text)-gramLength; i++ {
+		if h := hashGram(gramOf(text[i : i+gramLength])); filter[h/64]&(1<<(h%64)) != 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// A hit is where one of an id's literals occurs.
+type hit struct {
+	id          int32
+	literal     string // "" for an id that is always a candidate
+	first, last int    // offsets
+}
+
+// hits returns the literals that text holds, in the order in which they first occur.
 func (x *literalIndex) hits(text string) []hit {
 	hits := slices.Clip(x.always)
-	if x.entries == nil {
+	if x.filter == nil {
 		return hits
 	}
-	filter := (*[1 << hashBits / 64]uint64)(x.filter)
-	var seen []uint64
-	var gram uint32
-	for i := range len(text) {
-		gram = gram<<8 | uint32(text[i])
-		if h := hashGram(gram); filter[h/64]&(1<<(h%64)) == 0 {
-			continue
-		}
-		for _, e := range x.entries[gram] {
-			start := i + 1 - gramLength - e.offset
-			if start < 0 || !strings.HasPrefix(text[start:], e.literal) {
+	places := map[int32]int{} // of each entry's hit
+	for i := x.candidate(text, 0); i >= 0; i = x.candidate(text, i+1) {
+		gram := gramOf(text[i:])
+		for n := *x.chain(gram); n != 0; n = x.entries[n-1].next {
+			e := &x.entries[n-1]
+			start := i - int(e.offset)
+			if e.gram != gram || start < 0 || !strings.HasPrefix(text[start:], e.literal) {
 				continue
 			}
-			if seen == nil {
-				seen = make([]uint64, x.literals/64+1)
-			}
-			if bit := uint64(1) << (e.number % 64); seen[e.number/64]&bit == 0 {
-				seen[e.number/64] |= bit
-				hits = append(hits, hit{e.id, e.literal, start})
+			if place, seen := places[n]; seen {
+				hits[place].last = start
+			} else {
+				places[n] = len(hits)
+				hits = append(hits, hit{e.id, e.literal, start, start})
 			}
 		}
 	}

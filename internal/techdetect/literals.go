@@ -17,7 +17,7 @@ var commonMasker = sync.OnceValue(func() *strings.Replacer {
 	for word := range strings.FieldsSeq(`stylesheet class=" class href=" href= href <link <div <span <script script <input <iframe <body <html <meta
 		<img name=" https:// http:// http www. .com .net .min .js .css /js/ /css/ content plugins themes assets static data- style title image
 		widget button header footer wrapper container rel= src= id=" type= wp- function window
-		width height max- min- original table desktop common <!-- true form block link view`) {
+		width height max- min- original table desktop common <!-- true form block link view aria-labelledby aria-label aria-controls canonical`) {
 		pairs = append(pairs, word, strings.Repeat("\x00", len(word)))
 	}
 	return strings.NewReplacer(pairs...)
@@ -111,23 +111,29 @@ func needsOfSequence(parts []*syntax.Regexp) (all []need, allExact bool) {
 	return append(all, run), all == nil
 }
 
-// lower lowers A to Z only, which keeps every offset. It works on eight bytes at
-// a time, since byte by byte it took a fifth of all detection time.
-func lower(s string) string {
+// lower joins texts and lowers A to Z only, which keeps every offset. It works on eight
+// bytes at a time, since byte by byte it took a fifth of all detection time.
+func lower(texts ...string) string {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	size := 0
+	for _, s := range texts {
+		size += len(s)
+	}
 	var out strings.Builder
-	out.Grow(len(s))
+	out.Grow(size)
 	var chunk [256]byte
-	for s != "" {
-		n := copy(chunk[:], s)
-		for i := 0; i < n; i += 8 {
-			w := binary.LittleEndian.Uint64(chunk[i:])
-			ascii := w &^ highs
-			capitals := (ascii + (0x80-'A')*ones) &^ (ascii + (0x80-'Z'-1)*ones) &^ w & highs
-			binary.LittleEndian.PutUint64(chunk[i:], w|capitals>>2)
+	for _, s := range texts {
+		for s != "" {
+			n := copy(chunk[:], s)
+			for i := 0; i < n; i += 8 {
+				w := binary.LittleEndian.Uint64(chunk[i:])
+				ascii := w &^ highs
+				capitals := (ascii + (0x80-'A')*ones) &^ (ascii + (0x80-'Z'-1)*ones) &^ w & highs
+				binary.LittleEndian.PutUint64(chunk[i:], w|capitals>>2)
+			}
+			out.Write(chunk[:n])
+			s = s[n:]
 		}
-		out.Write(chunk[:n])
-		s = s[n:]
 	}
 	return out.String()
 }

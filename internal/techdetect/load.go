@@ -80,7 +80,7 @@ var builtIn = sync.OnceValue(func() *Detector {
 	if err := json.Unmarshal(raw, &file); err != nil {
 		panic(fmt.Sprintf("the built-in fingerprints: %v", err))
 	}
-	return compile(file.Apps, builtInCategories(), crc32.ChecksumIEEE(raw))
+	return compile(amend(file.Apps), builtInCategories(), crc32.ChecksumIEEE(raw))
 })
 
 // BuiltIn returns the fingerprints in the binary. The first call compiles them.
@@ -144,7 +144,7 @@ func Load(data []byte) (*Detector, error) {
 	for id, c := range set.Categories {
 		categories[id] = c.Name
 	}
-	return compile(prints, categories, crc32.ChecksumIEEE(data)), nil
+	return compile(amend(prints), categories, crc32.ChecksumIEEE(data)), nil
 }
 
 // An amendment adds its rules to a fingerprint, after taking out those in Drop.
@@ -154,7 +154,7 @@ type amendment struct {
 }
 
 // amend applies our own files to a set. An amendment with categories may introduce a technology.
-func amend(prints map[string]*fingerprint) {
+func amend(prints map[string]*fingerprint) map[string]*fingerprint {
 	for _, file := range [][]byte{providers, corrections} {
 		var amendments map[string]*amendment
 		if err := json.Unmarshal(file, &amendments); err != nil {
@@ -168,6 +168,7 @@ func amend(prints map[string]*fingerprint) {
 			}
 		}
 	}
+	return prints
 }
 
 func (a *amendment) applyTo(f *fingerprint) {

@@ -107,25 +107,30 @@ type match struct {
 	version    string
 }
 
-// matches tries the pattern around each occurrence of a literal, from an offset
-// on. Without a literal it tries the start of the text.
-func (p *pattern) matches(text, literal string, from int) iter.Seq[match] {
+// matches tries the pattern around each occurrence of a hit's literal.
+// Without a literal it tries the start of the text.
+func (p *pattern) matches(text string, h hit) iter.Seq[match] {
+	literal := h.literal
 	return func(yield func(match) bool) {
 		if literal == "" {
-			if m, ok := p.matchIn(text, 0, min(len(text), 8*reach)); ok {
+			head := text[:min(len(text), 8*reach)]
+			if !meets(head, p.needs) {
+				return
+			}
+			if m, ok := p.matchIn(head, 0, len(head)); ok {
 				m.anchor = m.start
 				yield(m)
 			}
 			return
 		}
-		for tries, next := 0, from; tries < maxTries && next < len(text); {
-			n := strings.Index(text[next:], literal)
+		for tries, next := 0, h.first; tries < maxTries && next <= h.last; {
+			n := strings.Index(text[next:h.last+len(literal)], literal)
 			if n < 0 {
 				return
 			}
 			at := next + n
 			start, end := max(0, at-reach), min(len(text), at+len(literal)+reach)
-			if next = at + reach/2; !p.meetsNeeds(text[start:end]) {
+			if next = at + reach/2; !meets(text[start:end], p.needs[1:]) {
 				continue
 			}
 			tries++
@@ -153,15 +158,15 @@ func (p *pattern) first(text string) (match, bool) {
 		literals = need{""}
 	}
 	for _, literal := range literals {
-		for m := range p.matches(text, literal, 0) {
+		for m := range p.matches(text, hit{literal: literal, last: len(text) - len(literal)}) {
 			return m, true
 		}
 	}
 	return match{}, false
 }
 
-func (p *pattern) meetsNeeds(text string) bool {
-	for _, n := range p.needs[1:] {
+func meets(text string, needs []need) bool {
+	for _, n := range needs {
 		if !slices.ContainsFunc(n, func(literal string) bool { return strings.Contains(text, literal) }) {
 			return false
 		}

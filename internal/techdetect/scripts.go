@@ -11,8 +11,7 @@ import (
 const maxLoader = 6000
 
 func (r *detection) readScripts(scripts []page.Script) {
-	var addresses, loaded []string
-	var code strings.Builder
+	var addresses, loaded, code []string
 	for _, s := range scripts {
 		if s.Src != "" {
 			addresses = append(addresses, s.Src)
@@ -20,15 +19,14 @@ func (r *detection) readScripts(scripts []page.Script) {
 		if strings.Contains(s.Type, "json") || strings.Contains(s.Type, "template") || strings.Contains(s.Type, "html") {
 			continue // data, which may name any site
 		}
-		code.WriteString(s.Inline)
-		code.WriteByte('\n')
+		code = append(code, s.Inline, "\n")
 		if len(s.Inline) <= maxLoader && (strings.Contains(s.Inline, "createElement") || strings.Contains(s.Inline, "document.write")) {
 			loaded = append(loaded, scriptAddresses(s.Inline)...)
 		}
 	}
 	r.readScriptURLs(addresses, "script")
 	r.readScriptURLs(loaded, "loaded script")
-	r.search(&r.script, "inline script", lower(code.String()), standsAlone)
+	r.search(&r.script, "inline script", lower(code...), standsAlone)
 }
 
 // scriptAddresses returns the quoted strings in a snippet that look like a script's address.

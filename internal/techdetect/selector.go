@@ -88,6 +88,16 @@ func (s selector) needs() []need {
 	return needs
 }
 
+// attributeNames are needs too, and the telling ones in [data-paypal='true'].
+func (s selector) attributeNames() (needs []need) {
+	for _, c := range s {
+		for _, t := range c.tests {
+			needs = append(needs, need{t.name})
+		}
+	}
+	return needs
+}
+
 func (s selector) matches(e *page.Element) bool {
 	c := &s[len(s)-1]
 	if e == nil || c.name != "" && c.name != e.Name && c.name != "*" {

@@ -70,8 +70,8 @@ type Detector struct {
 	// Rules that test a named value.
 	header, cookie, meta, global, dns map[string][]*rule
 
-	dom      []domRule
-	domIndex literalIndex
+	// Rules that test elements. So that the markup is searched once, they share its index, where dom[i] has the id ^i.
+	dom []domRule
 }
 
 // Version identifies the fingerprints and the matcher, for cache keys.
