@@ -29,7 +29,7 @@ func (e *Element) Text() string {
 	for s := (scanner{src: phrase.Clip(e.Inner, maxElementText)}); s.next(); {
 		if s.kind == textToken {
 			w.markup(s.text)
-		} else if traitsOf(s.atom)&inline == 0 {
+		} else if s.traits&inline == 0 {
 			w.space = true
 		}
 	}

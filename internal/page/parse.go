@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -19,12 +20,12 @@ const (
 // Parse reads markup that is already text. It never fails, and takes time in proportion to the input.
 func Parse(u *url.URL, html string) *Page {
 	p := &Page{URL: u, HTML: html}
-	r := reader{page: p, form: -1, looseForm: -1, stack: make([]frame, 1, 64)}
+	r := newReader(p)
+	defer r.release()
 	r.out.Grow(len(html) / 12) // text is about a twelfth of a typical page
-	r.blocks = make([]block, 0, min(len(html)/512, 1024))
-	r.stack[0].box = -1
-	walk(html, &r)
+	walk(html, r)
 	r.endBlock()
+	p.Links = append(p.Links, r.links...)
 	r.labelFields()
 	p.noscript = r.noscript.String()
 	p.describe()
@@ -73,6 +74,7 @@ type reader struct {
 	formReader
 	page      *Page
 	stack     []frame
+	links     []Link
 	out       lineWriter
 	noscript  lineWriter
 	linkBytes int // of the current line
@@ -81,11 +83,29 @@ type reader struct {
 	looseForm int // index of the form of fields outside any, or -1
 }
 
+// readers keeps the slices that a reader grows, which would be half of what a page allocates.
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func newReader(p *Page) *reader {
+	r := readers.Get().(*reader)
+	r.page, r.form, r.looseForm = p, -1, -1
+	r.stack = append(r.stack, frame{context: context{box: -1}})
+	return r
+}
+
+// release empties the reader, so that it keeps no page in memory.
+func (r *reader) release() {
+	clear(r.blocks)
+	clear(r.links)
+	*r = reader{layout: layout{r.blocks[:0], r.boxes[:0], r.linkBoxes[:0]}, stack: r.stack[:0], links: r.links[:0]}
+	readers.Put(r)
+}
+
 func (r *reader) top() *frame { return &r.stack[len(r.stack)-1] }
 
 func (r *reader) open(s *scanner) {
 	f := frame{context: r.top().context, atom: s.atom}
-	if !f.foreign && traitsOf(s.atom)&inline == 0 {
+	if !f.foreign && s.traits&inline == 0 {
 		f.breaks = true
 		r.endBlock()
 	}
@@ -109,16 +129,16 @@ func (r *reader) readElement(s *scanner, f *frame) {
 	switch s.atom {
 	case atom.A, atom.Area:
 		if href, ok := s.attrs.lookup("href"); ok {
-			p.Links = append(p.Links, Link{Href: strings.TrimSpace(href), Rel: s.attrs.first("rel"), Text: s.attrs.first("aria-label", "title", "alt")})
+			r.links = append(r.links, Link{Href: strings.TrimSpace(href), Rel: s.attrs.first("rel"), Text: s.attrs.first("aria-label", "title", "alt")})
 			r.linkBoxes = append(r.linkBoxes, f.box)
-			f.link = int32(len(p.Links))
+			f.link = int32(len(r.links))
 			f.index = f.link
 			// Styles usually part neighbouring links that the markup runs together.
 			r.out.space = r.out.space || r.linkBytes > 0 && r.linkEnd == r.out.Len()
 		}
 	case atom.Img:
-		if f.link > 0 && p.Links[f.link-1].Text == "" {
-			p.Links[f.link-1].Text = s.attrs.first("alt")
+		if f.link > 0 && r.links[f.link-1].Text == "" {
+			r.links[f.link-1].Text = s.attrs.first("alt")
 		}
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		f.heading = uint8(headingLevel(s.name))
@@ -187,7 +207,7 @@ func (r *reader) close(int) {
 		}
 	case f.index == 0:
 	case f.atom == atom.A:
-		link := &r.page.Links[f.index-1]
+		link := &r.links[f.index-1]
 		link.Text = cmp.Or(r.textSince(f), link.Text)
 	case f.atom == atom.Button || f.atom == atom.Label:
 		r.closeControl(f)

@@ -29,6 +29,7 @@ type scanner struct {
 	text        string // of a text token, or the content of a raw-text element; entities not decoded
 	name        string // lower case
 	atom        atom.Atom
+	traits      traits
 	attrs       attributes
 	selfClosing bool
 }
@@ -161,12 +162,13 @@ func (s *scanner) tag(i int) bool {
 	}
 	s.name = lowerASCII(src[from:i])
 	s.atom = atom.Lookup([]byte(s.name))
+	s.traits = traitsOf(s.atom)
 	s.attrs, s.text, s.selfClosing = s.attrs[:0], "", false
 	for i < len(src) {
 		switch c := src[i]; {
 		case c == '>':
 			s.pos = i + 1
-			if s.kind == startToken && traitsOf(s.atom)&rawText != 0 {
+			if s.kind == startToken && s.traits&rawText != 0 {
 				s.text = src[s.pos : s.pos+s.rawLength()]
 				s.pos += len(s.text)
 			}

@@ -91,13 +91,12 @@ func (w *walker) startTag() {
 			w.closeFrom(n-1, w.start)
 		}
 	}
-	t := traitsOf(w.atom)
 	w.v.open(&w.scanner)
-	if t&(void|rawText) != 0 || w.selfClosing || len(w.stack) == maxDepth {
+	if w.traits&(void|rawText) != 0 || w.selfClosing || len(w.stack) == maxDepth {
 		w.v.close(w.pos)
 		return
 	}
-	w.stack = append(w.stack, openTag{w.name, t})
+	w.stack = append(w.stack, openTag{w.name, w.traits})
 }
 
 // closeImplied closes the nearest open element named a or b, unless one of the fences is nearer.
@@ -120,12 +119,11 @@ func (w *walker) closeImplied(a, b string, fences ...string) {
 }
 
 func (w *walker) endTag() {
-	traits := traitsOf(w.atom)
-	if traits&(void|rawText) != 0 || w.atom == atom.Body || w.atom == atom.Html {
+	if w.traits&(void|rawText) != 0 || w.atom == atom.Body || w.atom == atom.Html {
 		return
 	}
 	// A stray </span> or </b> must not end the block around it.
-	weak := traits&inline != 0 && w.atom != atom.A && w.atom != atom.Svg && w.atom != atom.Math
+	weak := w.traits&inline != 0 && w.atom != atom.A && w.atom != atom.Svg && w.atom != atom.Math
 	for i := len(w.stack) - 1; i >= max(0, len(w.stack)-maxUnwind); i-- {
 		t := w.stack[i]
 		if t.name == w.name || headingLevel(t.name) > 0 && headingLevel(w.name) > 0 {
