@@ -117,35 +117,62 @@ func (l layout) read(src *lines, yield func(Row, error) bool) bool {
 	if l.separator == 0 {
 		return l.readLines(src, yield)
 	}
-	reader := newCSV(src, l.separator)
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return true
-		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			err = &RowError{bad.StartLine + l.skip, bad.Err}
-			if bad.Line > bad.StartLine {
-				yield(Row{}, fmt.Errorf("line %d: a quotation mark is never closed", bad.StartLine+l.skip))
-				return false
-			}
-			if !yield(Row{Line: bad.StartLine + l.skip}, err) {
-				return false
-			}
+	quoted := newCSV(src, l.separator)
+	for next, ok := src.next(); ok; next, ok = src.next() {
+		if isComment(next.text) {
 			continue
 		}
-		if trim(strings.Join(cells, "")) == "" || isComment(cells[0]) {
-			continue
+		cells, err := l.cells(next, src, quoted)
+		row := Row{Line: next.number}
+		if _, spoiled := errors.AsType[*RowError](err); err != nil && !spoiled {
+			yield(Row{}, err)
+			return false
 		}
-		number, _ := reader.FieldPos(0)
-		row := Row{Line: number + l.skip, Values: pick(cells, l.indexes)}
-		if l.width > 0 && len(cells) > l.width && trim(strings.Join(cells[l.width:], "")) != "" {
-			err = &RowError{row.Line, fmt.Errorf("more cells than the header has: put quotation marks around values that hold %q", l.separator)}
+		if err == nil {
+			// A spreadsheet may put a comment in quotation marks, and then leaves the other cells empty.
+			if isBlank(cells[1:]) && (isBlank(cells[:1]) || isComment(cells[0])) {
+				continue
+			}
+			row.Values = pick(cells, l.indexes)
+			if l.width > 0 && len(cells) > l.width && !isBlank(cells[l.width:]) {
+				err = &RowError{row.Line, fmt.Errorf("more cells than the header has: put quotation marks around values that hold %q", l.separator)}
+			}
 		}
 		if !yield(row, err) {
 			return false
 		}
 	}
+	return true
+}
+
+// cells splits the row that starts at first. quoted reads from src, since a quoted cell may span lines.
+func (l layout) cells(first line, src *lines, quoted *csv.Reader) ([]string, error) {
+	if !strings.Contains(first.text, `"`) {
+		return strings.Split(first.text, string(l.separator)), nil
+	}
+	src.pending = first.text + "\n"
+	cells, err := quoted.Read()
+	bad, ok := errors.AsType[*csv.ParseError](err)
+	switch {
+	case !ok:
+		return cells, err
+	case bad.Line > bad.StartLine:
+		return nil, unclosed(first)
+	case errors.Is(bad, csv.ErrBareQuote):
+		// The mark in 12" pizza is text. The added separator makes a cell unless a quotation is left open.
+		if cells = split(first.text, l.separator); len(split(first.text+string(l.separator), l.separator)) > len(cells) {
+			return cells, nil
+		}
+	}
+	return nil, &RowError{first.number, errors.New(`a quotation mark is out of place: put the value in quotation marks, and double those inside it`)}
+}
+
+func unclosed(start line) error {
+	return fmt.Errorf("line %d: a quotation mark is never closed", start.number)
+}
+
+func isBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return trim(cell) != "" })
 }
 
 func (l layout) readLines(src *lines, yield func(Row, error) bool) bool {
@@ -154,7 +181,7 @@ func (l layout) readLines(src *lines, yield func(Row, error) bool) bool {
 		if l.width == 1 && strings.HasPrefix(trim(next.text), `"`) {
 			cell, closed := wholeCell(src, next.text)
 			if !closed {
-				yield(Row{}, fmt.Errorf("line %d: a quotation mark is never closed", next.number))
+				yield(Row{}, unclosed(next))
 				return false
 			}
 			value = unquote(cell)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,38 +18,60 @@ func looksLikeJSON(first string) bool {
 	return strings.HasPrefix(first, "{") || (isList && (rest == "" || strings.ContainsAny(rest[:1], `"{]`)))
 }
 
-// readJSON reads JSON Lines if the first line stands alone, else whole documents.
+// readJSON reads JSON Lines if the first line is an object that stands alone, else whole documents.
 func readJSON(src *lines, first line, columns []Column, yield func(Row, error) bool) bool {
 	for range first.number - 1 {
 		src.next()
 	}
-	if json.Valid([]byte(trim(first.text))) {
-		for next, ok := src.next(); ok; next, ok = src.next() {
-			if trim(next.text) == "" || isComment(next.text) {
-				continue
-			}
-			var value any
-			if err := json.Unmarshal([]byte(trim(next.text)), &value); err != nil {
-				if !yield(Row{Line: next.number}, &RowError{next.number, fmt.Errorf("not valid JSON: %w", err)}) {
-					return false
-				}
-			} else if !yieldJSON(value, next.number, columns, yield) {
+	start := trim(first.text)
+	if start[0] == '{' && json.Valid([]byte(start)) {
+		return readJSONLines(src, columns, yield)
+	}
+	src.skipComments = true
+	more, err := readDocuments(json.NewDecoder(src), start[0] == '[', columns, yield)
+	if err != nil {
+		yield(Row{}, cmp.Or(src.failure(), fmt.Errorf("not valid JSON near line %d: %w", src.count, err)))
+	}
+	return more
+}
+
+func readJSONLines(src *lines, columns []Column, yield func(Row, error) bool) bool {
+	for next, ok := src.next(); ok; next, ok = src.next() {
+		if trim(next.text) == "" || isComment(next.text) {
+			continue
+		}
+		var value any
+		if err := json.Unmarshal([]byte(trim(next.text)), &value); err != nil {
+			if !yield(Row{Line: next.number}, &RowError{next.number, fmt.Errorf("not valid JSON: %w", err)}) {
 				return false
 			}
-		}
-		return true
-	}
-	decoder := json.NewDecoder(src)
-	for number := 1; ; number++ {
-		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return true
-		} else if err != nil {
-			yield(Row{}, fmt.Errorf("not valid JSON near line %d: %w", src.count, err))
+		} else if !yieldJSON(value, next.number, columns, yield) {
 			return false
+		}
+	}
+	return true
+}
+
+// readDocuments takes an opening list an item at a time, so that its length costs no memory.
+func readDocuments(decoder *json.Decoder, opensList bool, columns []Column, yield func(Row, error) bool) (more bool, err error) {
+	if opensList {
+		_, _ = decoder.Token() // the bracket that was seen
+	}
+	for number := 1; ; number++ {
+		if opensList && !decoder.More() {
+			if _, err := decoder.Token(); err != nil {
+				return false, errors.New("the list is never closed")
+			}
+			opensList = false
+		}
+		var value any
+		if err := decoder.Decode(&value); errors.Is(err, io.EOF) && !opensList {
+			return true, nil
+		} else if err != nil {
+			return false, err
 		}
 		if !yieldJSON(value, number, columns, yield) {
-			return false
+			return false, nil
 		}
 	}
 }

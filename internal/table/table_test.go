@@ -1,16 +1,21 @@
 package table
 
 import (
+	"encoding/csv"
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestReadPicksColumnsByName(t *testing.T) {
 	columns := []Column{{Names: []string{"text"}}, {Names: []string{"label", "labels"}}, {Names: []string{"lang"}, Optional: true}}
 	for input, want := range map[string][]Row{
-		"Export of March\n\nLabel;Text\nx|y;\"two\nlines\"\nz; last\n": {{4, []string{"two\nlines", "x|y", ""}}, {6, []string{"last", "z", ""}}},
-		`{"text":"one","labels":["x","y"],"lang":"en"}`:                {{1, []string{"one", "x|y", "en"}}},
+		"Export of March\n\nLabel;Text\nx|y;\"two\nlines\"\nz; last\n":           {{4, []string{"two\nlines", "x|y", ""}}, {6, []string{"last", "z", ""}}},
+		"text,label\n# a \"note\n\"# a note, saved\",\n\"## Title\n# more\",x\n": {{4, []string{"## Title\n# more", "x", ""}}},
+		"text\tlabel\nA 12\" pizza\t\"x\"\n":                                     {{2, []string{`A 12" pizza`, "x", ""}}},
+		"```json\n[\n {\"text\":\"one\",\"label\":497}\n]\n```\n":                {{1, []string{"one", "497", ""}}},
+		`{"text":"one","labels":["x","y"],"lang":"en"}`:                          {{1, []string{"one", "x|y", "en"}}},
 	} {
 		var got []Row
 		for row, err := range Read(strings.NewReader(input), columns...) {
@@ -23,6 +28,47 @@ func TestReadPicksColumnsByName(t *testing.T) {
 			t.Errorf("%q: got %+v, want %+v", input, got, want)
 		}
 	}
+}
+
+func TestAJSONListIsStreamed(t *testing.T) {
+	for input, want := range map[string]string{"[\n\"a\",\n\"b\"": "never closed", "[\"a\", \"b\",": "not valid JSON", `["a", "b" "c"]`: "not valid JSON"} {
+		var rows int
+		var last error
+		for _, err := range Read(strings.NewReader(input), Column{Names: []string{"text"}}) {
+			if last = err; err == nil {
+				rows++
+			}
+		}
+		if rows != 2 || last == nil || !strings.Contains(last.Error(), want) {
+			t.Errorf("%q: %d rows, then %v", input, rows, last)
+		}
+	}
+}
+
+func FuzzReadGivesBackWhatWasWritten(f *testing.F) {
+	f.Add("a \"b\"", "c,\nd", uint8(0))
+	f.Add(" x", "", uint8(2))
+	f.Fuzz(func(t *testing.T, text, label string, pick uint8) {
+		if !utf8.ValidString(text) || !utf8.ValidString(label) || strings.ContainsRune(text+label, '\r') {
+			t.Skip()
+		}
+		var file strings.Builder
+		w := csv.NewWriter(&file)
+		w.Comma = rune(separators[int(pick)%len(separators)])
+		if err := w.WriteAll([][]string{{"id", "text", "label"}, {"1", text, label}, {"2", "last", "row"}}); err != nil {
+			t.Fatal(err)
+		}
+		var got [][]string
+		for row, err := range Read(strings.NewReader(file.String()), Column{Names: []string{"text"}}, Column{Names: []string{"label"}}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, row.Values)
+		}
+		if want := [][]string{{trim(text), trim(label)}, {"last", "row"}}; !reflect.DeepEqual(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
 }
 
 func TestWriterKeepsFormulasAsText(t *testing.T) {
