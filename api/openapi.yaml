@@ -41,13 +41,8 @@ paths:
             schema: {$ref: "#/components/schemas/CategorizeForm"}
       responses:
         "200":
-          description: The categories, or in the malware-only mode the threat report.
-          content:
-            application/json:
-              schema:
-                anyOf:
-                  - $ref: "#/components/schemas/FormCategorization"
-                  - $ref: "#/components/schemas/MalwareOnly"
+          description: The categories.
+          content: {application/json: {schema: {$ref: "#/components/schemas/FormCategorization"}}}
         default: {$ref: "#/components/responses/FormError"}
   /api/iab/iab_content_filtering.php:
     post:
@@ -587,7 +582,7 @@ paths:
       operationId: readiness
       tags: [Health]
       summary: Check that the server can take calls
-      description: 503 while the database does not answer or the server is stopping.
+      description: 503 while the database does not answer.
       security: []
       responses:
         "200": {$ref: "#/components/responses/Health"}
@@ -656,7 +651,7 @@ components:
         api_key: {type: string}
         query: {type: string, description: "A URL or bare host of up to 8 KiB, or a text of up to 1 MiB."}
         data_type: {type: string, enum: [url, text]}
-        expanded_categories: {type: string, description: "`1` adds enrichment and threat detection. `malware_social_engineering_malicious_software_detection` gives threat detection alone."}
+        expanded_categories: {type: string, description: "`1` adds enrichment and threat detection. `malware_social_engineering_malicious_software_detection` adds threat detection alone, at no further cost. The category lists are then empty if a threat was found in a page that could not be read."}
         enrichment_model: {type: string, enum: [standard, advanced], description: "`advanced`, the default, also reads up to four of the site's own pages and uses the language model if there is one."}
         confidence: {type: string, description: "`1` adds each persona's confidence."}
         use_domain_as_basis_of_categorization_for_insufficient_subdomain_content: {type: string, description: "`1` answers with the root domain when a subdomain has too little to read."}
@@ -692,7 +687,7 @@ components:
           additionalProperties: {type: object, required: [status], properties: {status: {type: integer}}}
         dns_checked: &dnsChecked {type: boolean, description: Whether mail and DNS providers were looked up.}
         chosen_category: {type: string, description: The language model's choice among the categories.}
-        malware: &malware {type: string, description: "The threat report in prose. It begins with \"No\" only when a list was searched and nothing was found."}
+        malware: {type: string, description: "The threat report in prose. It begins with \"No\" only when a list was searched and nothing was found."}
         threat: {$ref: "#/components/schemas/Threat"}
         meta: {$ref: "#/components/schemas/Meta"}
 
@@ -965,15 +960,6 @@ components:
         score: {type: integer}
         max: {type: integer}
         signals: {<<: *strings, description: "Each is written `signal: value`."}
-
-    MalwareOnly:
-      type: object
-      required: [malware, threat, status]
-      properties:
-        <<: *formEnvelope
-        domain: {type: string}
-        malware: *malware
-        threat: {$ref: "#/components/schemas/Threat"}
 
     Threat:
       type: object

@@ -36,7 +36,7 @@ func TestThreatDetection(t *testing.T) {
 		in.web.Handle(from, http.RedirectHandler(to, http.StatusFound).ServeHTTP)
 	}
 	n := in.serve()
-	n.malware("listed.example").expect(200, "malware", "Inconclusive: a threat list*", "threat.verdict", "unknown", "iab_taxonomy", "absent")
+	n.malware("listed.example").expect(200, "malware", "Inconclusive: a threat list*", "threat.verdict", "unknown", "iab_taxonomy.0", "*", "data", "absent")
 	n.categorizeURL("short.example/a").expect(200)
 
 	in.run("data", "import", "phishing", in.write("list.txt", "listed.example\ndead.example\nzz-lure.github.io\n"))

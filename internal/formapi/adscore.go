@@ -3,7 +3,6 @@ package formapi
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"sitelens/internal/account"
 	"sitelens/internal/adscore"
@@ -22,7 +21,7 @@ func (a *API) AddAdScores(scores *adscore.Service) {
 		return result.Legacy(), freshness, err
 	})
 	a.handle("/api/audience/segment.php", account.Audience, func(ctx context.Context, c *wire.Call) (any, error) {
-		switch strings.ToLower(strings.TrimSpace(c.Params["format"])) {
+		switch c.Params.Word("format") {
 		case "structured":
 			return structured(ctx, c)
 		case "", "legacy":

@@ -23,7 +23,7 @@ type API struct {
 	router     wire.Router
 	accounts   *account.Service
 	lookups    *lookup.Service
-	extensions []Extension
+	extensions []extension
 }
 
 // New registers the categorization endpoints.

@@ -2,7 +2,9 @@ package formapi
 
 import (
 	"context"
-	"strings"
+	"errors"
+	"slices"
+	"time"
 
 	"sitelens/internal/classify"
 	"sitelens/internal/lookup"
@@ -10,21 +12,21 @@ import (
 	"sitelens/internal/wire"
 )
 
-// An Extension adds to the categorization endpoints. It reads the call's
-// parameters before any work is done, and returns a zero Addition if they do not ask for it.
-type Extension func(ctx context.Context, c *wire.Call) (Addition, error)
+// An extension adds to the categorization endpoints. It reads the call's
+// parameters before any work is done, and returns a zero addition if they do not ask for it.
+type extension func(ctx context.Context, c *wire.Call) (addition, error)
 
-// Addition is an Extension's part in one call.
-type Addition struct {
-	// Credits are charged on top of the base credit.
-	Credits int
-	// Fields returns a struct or map whose members join the reply.
-	Fields func(ctx context.Context, v *lookup.Visit, r lookup.Result) (any, error)
-	// Instead, if set, gives the whole reply, and nothing is categorized.
-	Instead func(ctx context.Context, v *lookup.Visit) (any, error)
+// addition is an extension's part in one call.
+type addition struct {
+	// credits are charged on top of the base credit.
+	credits int
+	// fields returns a struct or map whose members join the reply.
+	fields func(ctx context.Context, v *lookup.Visit, r lookup.Result) (any, error)
+	// suffices makes fields an answer even for a page that has no categories.
+	suffices bool
 }
 
-func (a *API) extend(e Extension) { a.extensions = append(a.extensions, e) }
+func (a *API) extend(e extension) { a.extensions = append(a.extensions, e) }
 
 // categorization carries the pair lists and the object list, since clients read both.
 type categorization struct {
@@ -48,27 +50,28 @@ func (a *API) categorize(ctx context.Context, c *wire.Call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	cost, additions := 1, make([]Addition, len(a.extensions))
-	for i, extension := range a.extensions {
-		if additions[i], err = extension(ctx, c); err != nil {
+	cost, additions := 1, make([]addition, len(a.extensions))
+	for i, extend := range a.extensions {
+		if additions[i], err = extend(ctx, c); err != nil {
 			return nil, err
 		}
-		if only := additions[i]; only.Instead != nil {
-			return c.Spend(1+only.Credits, func() (any, error) { return only.Instead(ctx, v) })
-		}
-		cost += additions[i].Credits
+		cost += additions[i].credits
 	}
 	return c.Spend(cost, func() (any, error) {
 		result, err := v.Categories(ctx)
+		if _, failed := errors.AsType[*lookup.Failure](err); failed && slices.ContainsFunc(additions, func(a addition) bool { return a.suffices }) {
+			result, err = lookup.Result{Source: lookup.SourcePage}, nil
+			result.Domain, result.Updated = v.Domain(), time.Now()
+		}
 		if err != nil {
 			return nil, err
 		}
 		reply := wire.Merged{categorizationOf(result, v.Explain)}
-		for _, addition := range additions {
-			if addition.Fields == nil {
+		for _, added := range additions {
+			if added.fields == nil {
 				continue
 			}
-			fields, err := addition.Fields(ctx, v, result)
+			fields, err := added.fields(ctx, v, result)
 			if err != nil {
 				return nil, err
 			}
@@ -80,7 +83,7 @@ func (a *API) categorize(ctx context.Context, c *wire.Call) (any, error) {
 
 // visitByDataType reads query as a URL or as a text.
 func (a *API) visitByDataType(c *wire.Call) (*lookup.Visit, error) {
-	switch strings.ToLower(strings.TrimSpace(c.Params["data_type"])) {
+	switch c.Params.Word("data_type") {
 	case "url":
 		req, err := c.URLRequest("query")
 		if err != nil {

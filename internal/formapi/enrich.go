@@ -2,7 +2,6 @@ package formapi
 
 import (
 	"context"
-	"strings"
 
 	"sitelens/internal/enrichment"
 	"sitelens/internal/lookup"
@@ -20,19 +19,19 @@ const (
 // AddEnrichment adds personas to every categorization, and expanded_categories=1.
 func (a *API) AddEnrichment(enricher *enrichment.Service) {
 	a.extend(personas)
-	a.extend(func(_ context.Context, c *wire.Call) (Addition, error) {
+	a.extend(func(_ context.Context, c *wire.Call) (addition, error) {
 		if !c.Params.Flag("expanded_categories") {
-			return Addition{}, nil
+			return addition{}, nil
 		}
 		parts, credits := enrichment.Advanced(), advancedCredits
-		switch strings.ToLower(strings.TrimSpace(c.Params["enrichment_model"])) {
+		switch c.Params.Word("enrichment_model") {
 		case "", "advanced":
 		case "standard":
 			parts, credits = enrichment.Standard(), standardCredits
 		default:
-			return Addition{}, lookup.Invalid("enrichment_model must be standard or advanced")
+			return addition{}, lookup.Invalid("enrichment_model must be standard or advanced")
 		}
-		return Addition{Credits: credits, Fields: func(ctx context.Context, v *lookup.Visit, categories lookup.Result) (any, error) {
+		return addition{credits: credits, fields: func(ctx context.Context, v *lookup.Visit, categories lookup.Result) (any, error) {
 			r, err := enricher.Enrich(ctx, v, categories, parts)
 			c.Enrichment = r.Sources
 			return wire.ExpandedOf(r), err
@@ -40,8 +39,8 @@ func (a *API) AddEnrichment(enricher *enrichment.Service) {
 	})
 }
 
-func personas(_ context.Context, c *wire.Call) (Addition, error) {
-	return Addition{Fields: func(_ context.Context, _ *lookup.Visit, r lookup.Result) (any, error) {
+func personas(_ context.Context, c *wire.Call) (addition, error) {
+	return addition{fields: func(_ context.Context, _ *lookup.Visit, r lookup.Result) (any, error) {
 		ranked := persona.Rank(r.V3)
 		fields := struct {
 			Names       []string           `json:"buyer_personas"`

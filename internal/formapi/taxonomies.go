@@ -16,12 +16,12 @@ import (
 
 // AddTaxonomies adds the taxonomies parameter, and the paths at which clients ask for one tier.
 func (a *API) AddTaxonomies(taxonomies *catalog.Service) {
-	a.extend(func(ctx context.Context, c *wire.Call) (Addition, error) {
+	a.extend(func(ctx context.Context, c *wire.Call) (addition, error) {
 		selection, err := taxonomies.Select(ctx, c.Caller.Account.ID, c.Params.List("taxonomies"))
 		if len(selection.Names) == 0 {
-			return Addition{}, err
+			return addition{}, err
 		}
-		return Addition{Fields: func(ctx context.Context, v *lookup.Visit, r lookup.Result) (any, error) {
+		return addition{fields: func(ctx context.Context, v *lookup.Visit, r lookup.Result) (any, error) {
 			lists, err := selection.Classify(ctx, v, r)
 			fields := map[string][][2]string{}
 			for i, list := range lists {

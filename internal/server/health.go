@@ -21,9 +21,7 @@ func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 	defer cancel()
 	reply := wire.JSON{Status: http.StatusOK, Body: health{"ok"}}
-	if s.stopping.Load() {
-		reply = wire.JSON{Status: http.StatusServiceUnavailable, Body: health{"stopping"}}
-	} else if err := s.cfg.Ready(ctx); err != nil {
+	if err := s.cfg.Ready(ctx); err != nil {
 		s.cfg.Logger.Warn("the database does not answer", "error", err)
 		reply = wire.JSON{Status: http.StatusServiceUnavailable, Body: health{"database unavailable"}}
 	}

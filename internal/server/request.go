@@ -48,7 +48,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isAPI(r) && allowAnyOrigin(out, r) {
 		return
 	}
-	weight := s.weigh(r)
+	weight := s.weigh(r.ContentLength, limit)
 	if !s.slots.TryAcquire(weight) {
 		refuse(out, r, &wire.Problem{Status: http.StatusServiceUnavailable, Code: wire.Unavailable, Message: "the server is at capacity; try again in a moment"})
 		return
@@ -57,12 +57,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mux.ServeHTTP(out, r)
 }
 
-func (s *Server) weigh(r *http.Request) int64 {
-	size := r.ContentLength
+func (s *Server) weigh(size, limit int64) int64 {
 	if size < 0 {
 		size = slotBytes // clients that stream even their small bodies must not be shed early
 	}
-	return min(1+min(size, MaxUploadBytes)/slotBytes, int64(s.cfg.MaxRequests))
+	return min(1+min(size, limit)/slotBytes, int64(s.cfg.MaxRequests))
 }
 
 // finish answers for a handler that panicked, and logs the request. The line has

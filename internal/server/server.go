@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -48,7 +47,6 @@ type Server struct {
 	mux      *http.ServeMux
 	patterns []string
 	slots    *semaphore.Weighted
-	stopping atomic.Bool
 }
 
 // New returns a Server that answers /healthz and /readyz.
@@ -74,7 +72,6 @@ func (s *Server) Patterns() []string { return s.patterns }
 
 // Serve answers on l until ctx ends, and then lets the calls in progress finish.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
-	defer context.AfterFunc(ctx, func() { s.stopping.Store(true) })()
 	return Run(ctx, l, s, s.cfg.Logger)
 }
 

@@ -17,7 +17,7 @@ const groupNames = "company, firmographics, technologies, categories, traffic, s
 // AddEnrichment registers the domain enrichment.
 func (a *API) AddEnrichment(enricher *enrichment.Service) {
 	a.handle("GET /v1/enrich", account.Enrich, wire.Metered(func(ctx context.Context, c *wire.Call) (any, error) {
-		format := strings.ToLower(strings.TrimSpace(c.Params["format"]))
+		format := c.Params.Word("format")
 		if format != "" && format != "json" && format != "xml" {
 			return nil, lookup.Invalid("format must be json or xml")
 		}
@@ -30,7 +30,7 @@ func (a *API) AddEnrichment(enricher *enrichment.Service) {
 }
 
 func (a *API) enrich(ctx context.Context, c *wire.Call, enricher *enrichment.Service) (any, error) {
-	wanted, err := groupsOf(c.Params["include"])
+	wanted, err := groupsOf(c.Params.List("include"))
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +94,8 @@ func keep[T any](group *T, wanted bool) {
 	}
 }
 
-func groupsOf(include string) (map[string]bool, error) {
-	split := func(list string) []string { return strings.Fields(strings.ToLower(strings.ReplaceAll(list, ",", " "))) }
-	all, names := split(groupNames), split(include)
+func groupsOf(names []string) (map[string]bool, error) {
+	all := strings.Split(groupNames, ", ")
 	if len(names) == 0 {
 		names = all
 	}

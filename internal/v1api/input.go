@@ -1,11 +1,9 @@
 package v1api
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"strconv"
 
@@ -14,22 +12,13 @@ import (
 	"sitelens/internal/wire"
 )
 
-// readBody reads a whole request body, up to the server's limit.
-func readBody(r io.Reader) ([]byte, error) {
-	body, err := io.ReadAll(r)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
-		err = lookup.Invalid("the request body could not be read: %v", err)
-	}
-	return body, err
-}
-
 // readJSON decodes the request's body into the struct that v points to.
 func readJSON(c *wire.Call, v any) error {
-	body, err := readBody(c.Request.Body)
+	body, err := wire.ReadBody(c.Request)
 	if err != nil {
 		return err
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), v)
+	err = json.Unmarshal(wire.TrimJSON(body), v)
 	mismatch, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case wrongType && mismatch.Field == "":

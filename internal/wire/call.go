@@ -5,6 +5,7 @@ package wire
 import (
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"sitelens/internal/account"
@@ -69,7 +70,7 @@ func (c *Call) Run(w http.ResponseWriter, accounts *account.Service, key string,
 	if id, signedIn := ctx.Value(signedInKey{}).(string); signedIn {
 		c.Caller, err = accounts.CallerFor(ctx, id)
 	} else {
-		c.Caller, err = accounts.Authenticate(ctx, key)
+		c.Caller, err = accounts.Authenticate(ctx, strings.TrimSpace(key))
 	}
 	if err != nil {
 		return nil, err

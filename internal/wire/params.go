@@ -4,26 +4,42 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"strings"
 
 	"sitelens/internal/lookup"
 )
 
-// maxParams keeps a body of nothing but separators from filling a map.
-const maxParams = 1000
+const (
+	// maxParams keeps a body of nothing but separators from filling a map.
+	maxParams = 1000
+	// maxListBytes keeps the joining of a repeated list from taking quadratic time.
+	maxListBytes = 4 << 10
+)
 
-// Params holds a call's parameters. The last of a repeated name wins.
+// Params holds a call's parameters. The last of a repeated name wins, except in a list.
 type Params map[string]string
+
+// isList names the parameters that hold several words. Clients send them joined by commas, repeated or as a JSON array.
+func isList(name string) bool { return name == "include" || name == "taxonomies" }
+
+// Set adds a parameter.
+func (p Params) Set(name, value string) {
+	earlier, repeated := p[name]
+	switch {
+	case repeated && isList(name) && len(earlier) < maxListBytes:
+		p[name] = earlier + "," + value
+	case repeated || len(p) < maxParams:
+		p[name] = value
+	}
+}
+
+// Word returns a parameter that names a choice, in lower case.
+func (p Params) Word(name string) string { return strings.ToLower(strings.TrimSpace(p[name])) }
 
 // Flag reports whether a switch is on.
 func (p Params) Flag(name string) bool {
-	value := strings.ToLower(strings.TrimSpace(p[name]))
+	value := p.Word(name)
 	return value == "1" || value == "true" || value == "yes" || value == "on"
 }
 
@@ -43,33 +59,30 @@ func QueryParams(r *http.Request) Params {
 // form, a multipart form or a JSON object. After an error it has what came before.
 func FormParams(r *http.Request) (Params, error) {
 	p := QueryParams(r)
-	body, err := io.ReadAll(r.Body)
+	body, err := ReadBody(r)
 	if err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return p, err
-		}
-		return p, lookup.Invalid("the request body could not be read")
+		return p, err
 	}
-	mediaType, details, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	switch {
-	case mediaType == "multipart/form-data":
-		err = p.addMultipart(multipart.NewReader(bytes.NewReader(body), details["boundary"]))
-	case mediaType == "application/json" && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")):
-		err = p.addJSON(body)
-	default:
-		p.addForm(string(body))
+	parts, isForm, err := Parts(r, body)
+	for _, part := range parts {
+		p.Set(part.Name, string(part.Value))
 	}
-	if err != nil {
-		return p, lookup.Invalid("the request body is not valid %s: %v", mediaType, err)
+	if isForm {
+		return p, err
 	}
+	// The content type is no guide: curl -d calls JSON a form, and some clients call a form JSON.
+	if object := TrimJSON(body); bytes.HasPrefix(object, []byte("{")) {
+		return p, p.addJSON(object)
+	}
+	p.addForm(string(body))
 	return p, nil
 }
 
 // addForm keeps a raw "%" or ";", which clients send and net/url would drop with the whole value.
 func (p Params) addForm(form string) {
 	for pair := range strings.SplitSeq(form, "&") {
-		if name, value, ok := strings.Cut(pair, "="); ok && len(p) < maxParams {
-			p[unescape(name)] = unescape(value)
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			p.Set(unescape(name), unescape(value))
 		}
 	}
 }
@@ -94,33 +107,23 @@ func unescape(s string) string {
 	return string(out)
 }
 
-func (p Params) addMultipart(parts *multipart.Reader) error {
-	for range maxParams {
-		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off body
-			break
-		}
-		if err != nil {
-			return err
-		}
-		value, err := io.ReadAll(part)
-		if err != nil {
-			return err
-		}
-		p[part.FormName()] = string(value)
-	}
-	return nil
-}
-
 func (p Params) addJSON(body []byte) error {
-	var object map[string]any
+	var object map[string]json.RawMessage
 	if err := json.Unmarshal(body, &object); err != nil {
-		return err
+		return lookup.Invalid("the body is not valid JSON: %v", err)
 	}
-	for name, value := range object {
-		switch value.(type) {
-		case string, float64, bool:
-			p[name] = fmt.Sprint(value)
+	for name, raw := range object {
+		var (
+			text  string
+			words []string
+		)
+		switch {
+		case raw[0] == '"' && json.Unmarshal(raw, &text) == nil:
+			p.Set(name, text)
+		case isList(name) && json.Unmarshal(raw, &words) == nil:
+			p.Set(name, strings.Join(words, ","))
+		case !bytes.ContainsAny(raw[:1], "[{n"): // a number, true or false
+			p.Set(name, string(raw))
 		}
 	}
 	return nil
