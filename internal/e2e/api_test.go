@@ -34,7 +34,7 @@ func TestFormAPIShapesAndErrors(t *testing.T) {
 
 	n.as("wrong").categorizeText(soupText).expect(401, "status", 401, "classification", "invalid*", "total_credits", "absent")
 	n.form(urlEndpoint, "query", "paper.example").expect(400, "status", 407, "remaining_credits", "*")
-	n.as(operatorKey+"\n").categorizeText(soupText).expect(200)
+	n.categorizeText(soupText, "api_key", operatorKey+"\n").expect(200)
 	n.categorizeURL("paper.example/sport/derby", "expanded_categories", "malware").expect(400, "classification", "expanded_categories must be*")
 	n.categorizeURL("pаypal.com", "expanded_categories", malwareOnly).expect(200, "threat.page_read", false, "iab_classification", "[]")
 	n.categorizeURL("").expect(400, "status", 400)
