@@ -138,7 +138,9 @@ func ScoreMFA(in MFAInput) MFA {
 	}
 	var paid *ads
 	if in.Paid != nil {
-		paid = new(readAds(in.Paid, in.PaidBrowsed))
+		if paid = &a; in.Paid != in.Page {
+			paid = new(readAds(in.Paid, in.PaidBrowsed))
+		}
 		s.PaidSlots, s.Monetized = &paid.slots, s.Monetized || paid.observed()
 	}
 	traits := []Trait{density(in.Page, a), behaviour(in.Page, a, s.RefreshSeconds), paidTraffic(in.Page, a, paid), content, baitTrait, trustTrait}

@@ -75,11 +75,40 @@ func TestTwoTraitsAreNotHigh(t *testing.T) {
 	}
 }
 
+func TestSlogansAndDishesAreNoClickbait(t *testing.T) {
+	const dish = "Sweet & Spicy Honey Garlic Chicken Wings"
+	for _, c := range []struct {
+		path, markup string
+		bait         bool
+	}{
+		{"/a", "<title>Find The Perfect Sofa For You</title>", true},
+		{"/", "<title>Find The Perfect Sofa For You</title>", false},
+		{"/a", "<title>" + dish + "</title>", true},
+		{"/a", "<title>" + dish + `</title><script type="application/ld+json">{"@type":"Recipe","name":"` + dish + `"}</script>`, false},
+	} {
+		if chance, _ := clickbait(parse("https://site.example"+c.path, c.markup)); chance >= 0.5 != c.bait {
+			t.Errorf("%s at %s: %.2f", c.markup, c.path, chance)
+		}
+	}
+}
+
+// FuzzScores puts a short text in one place of a page: the fuzzer shrinks each new find in quadratic time.
 func FuzzScores(f *testing.F) {
-	f.Add(game + signUp + adPixels)
-	f.Add(gpt + strings.Repeat(`<div class="ad" style="width:9999999999999999999px"></div>`, 9) + `<a href="/2">Next</a> 1/30 ages 3-5`)
-	f.Add(`<script>bidder</script><script>bidders:["</script><script src="//">//.js efresh setInterval(</script><a href="%">privacy</a>`)
-	f.Fuzz(func(t *testing.T, markup string) {
+	places := [][2]string{
+		{"%s", "a.example, 1, DIRECT"}, {"<title>%s</title>", "Games for kids ages 3-5"},
+		{"<title>Games for kids</title><form><input %s></form>", `name="birthYear"`},
+		{gpt + `<div class="ad" %s></div>`, `style="width:99999999999px"`},
+		{gpt + `<a href="/2">Next</a><p>%s`, "1/30"}, {`<a href="%s">privacy</a><script src="%s"></script>`, "//a.example/prebid.js"},
+		{gpt + "<script>%s</script>", `bidders:["ix"]`}, {gpt + "<script>%s</script>", "refresh_rate: 20"}, {gpt + "<script>setInterval(%s</script>", "reloadAd, 9000)"},
+	}
+	for i, place := range places {
+		f.Add(uint8(i), place[1])
+	}
+	f.Fuzz(func(t *testing.T, place uint8, text string) {
+		if len(text) > 32 {
+			t.Skip()
+		}
+		markup := strings.ReplaceAll(places[int(place)%len(places)][0], "%s", text)
 		ReadAdsTxt(markup)
 		if r := mfa(markup); r.Score < 0 || r.Score > 100 || r.Signals.AdShare < 0 || r.Signals.AdShare > 1 {
 			t.Errorf("got %+v", r)

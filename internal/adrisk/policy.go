@@ -6,6 +6,7 @@ import (
 
 	"sitelens/internal/page"
 	"sitelens/internal/phrase"
+	"sitelens/internal/weburl"
 )
 
 const (
@@ -40,7 +41,7 @@ func policyLink(p *page.Page) *url.URL {
 			continue
 		}
 		rank := 0
-		if p.URL == nil || u.Host == p.URL.Host {
+		if p.URL == nil || weburl.Registrable(u.Hostname()) == weburl.Registrable(p.URL.Hostname()) {
 			rank++
 		}
 		if strings.Contains(label, "child") || strings.Contains(label, "kid") || strings.Contains(label, "coppa") {

@@ -1,7 +1,6 @@
 package adrisk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ func accountability(p *page.Page, links phrase.Matches, adsTxt *AdsTxt, a ads) (
 		{"an about page or imprint", 0.25, links.Has("about")},
 		{"a contact page", 0.2, links.Has("contact")},
 		{"a privacy policy", 0.1, links.Has("privacy")},
-		{"a named author", 0.15, hasNamedAuthor(p)},
+		{"a named author", 0.15, isFront(p) || hasNamedAuthor(p)},
 		{"editorial standards", 0.1, links.Has("standards")},
 		{"a way for readers to subscribe or sign in", 0.2, links.Has("readers")},
 	} {
@@ -64,15 +63,15 @@ func accountability(p *page.Page, links phrase.Matches, adsTxt *AdsTxt, a ads) (
 }
 
 func hasNamedAuthor(p *page.Page) bool {
-	name := p.MetaContent("author", "article:author", "byl", "dc.creator")
-	for _, item := range p.Items() {
-		if authors := item.Children("author"); len(authors) > 0 {
-			name = cmp.Or(authors[0].String("name"), name)
-		}
+	isPerson := func(name string) bool {
+		name = strings.ToLower(name)
+		return name != "" && !slices.ContainsFunc([]string{"admin", "staff", "team", "editor"}, func(word string) bool { return strings.Contains(name, word) })
 	}
-	if at := slices.IndexFunc(p.Links, func(l page.Link) bool { return l.Rel == "author" || strings.Contains(l.Href, "/author/") }); at >= 0 {
-		name = cmp.Or(name, p.Links[at].Text)
+	if isPerson(p.MetaContent("author", "article:author", "byl", "dc.creator")) {
+		return true
 	}
-	name = strings.ToLower(name)
-	return name != "" && !slices.ContainsFunc([]string{"admin", "staff", "team", "editor"}, func(word string) bool { return strings.Contains(name, word) })
+	if at := slices.IndexFunc(p.Links, func(l page.Link) bool { return l.Rel == "author" || strings.Contains(l.Href, "/author/") }); at >= 0 && isPerson(p.Links[at].Text) {
+		return true
+	}
+	return slices.ContainsFunc(p.Items(), func(item page.Item) bool { return isPerson(item.String("author")) })
 }

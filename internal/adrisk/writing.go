@@ -95,8 +95,11 @@ func Clickbait(headline string) float64 {
 
 func clickbait(p *page.Page) (float64, Trait) {
 	t, title, chance := newTrait("clickbait", 14), headline(p), 0.0
-	if phrase.Words(title) >= 4 { // a shorter one is a name or a label
+	if phrase.Words(title) >= 4 && !isFront(p) { // a shorter one is a name or a label, and a front page has a slogan
 		chance = Clickbait(title)
+	}
+	if chance >= 0.5 && namesGoods(p, title) {
+		chance = 0
 	}
 	if chance >= 0.5 {
 		t.add(ramp(chance, 0.3, 0.9), "the headline reads as clickbait (%.2f): “%s”", chance, title)
@@ -114,6 +117,15 @@ func clickbait(p *page.Page) (float64, Trait) {
 		t.add(0.4, "%d of %d links to other stories read as clickbait, such as “%s”", len(baited), len(teasers), baited[0])
 	}
 	return chance, t
+}
+
+// namesGoods reports whether a title is the plain name of a dish or a product, which the model, knowing only news, takes for bait.
+func namesGoods(p *page.Page, title string) bool {
+	const longestDish = 7 // words
+	return slices.ContainsFunc(p.FindItems("Recipe", "Product"), func(item page.Item) bool {
+		name := item.String("name")
+		return name != "" && strings.HasPrefix(title, name) && (item.Is("Recipe") && phrase.Words(name) <= longestDish || item["offers"] != nil)
+	})
 }
 
 // headline prefers the h1 that the title repeats, because the title adds the site's name.

@@ -124,6 +124,7 @@ func TestSegment(t *testing.T) {
 		{"a product finer than its topic", "Home & Garden", `<title>Corner sofa in linen</title>` + shop, "PI.furniture.sofas", ""},
 		{"a shop for both", "Style & Fashion", `<title>Men's and women's shoes</title>` + shop, "balanced PI.clothing_accessories.footwear", "strongly_male leans_female"},
 		{"stated readers", "Travel > Travel Type > Cruises", `<title>Cruises for seniors</title>`, "65_74 retiree retired", "25_34"},
+		{"a firm's age", "Real Estate", `<title>Selling homes for over 65 years</title>`, "b2c", "65_74 retiree"},
 		{"a paywall", "Sports", `<script type="application/ld+json">{"@type":"WebPage","isPartOf":{"@type":["CreativeWork","Product"],"name":"Digital access"}}</script><p>The derby ended level.</p>`,
 			"INT.sports", "PI.sporting_goods.athletics_equipment product_page"},
 		{"a recipe", "Food & Drink > Cooking", `<script type="application/ld+json">{"@type":"Recipe"}</script><p>Buy now: a pan.</p>`, "recipe INT.food_drink.cooking", "PI.consumer_packaged_goods.edible"},
@@ -133,6 +134,17 @@ func TestSegment(t *testing.T) {
 			if _, has := labels[code]; has != slices.Contains(strings.Fields(c.want), code) {
 				t.Errorf("%s: %s returned is %v among %v", c.name, code, has, labels)
 			}
+		}
+	}
+}
+
+func TestASensitiveTopicThatTiesWithholdsTheRest(t *testing.T) {
+	travel, _ := taxonomy.IABv3().ByPath("Travel")
+	faith, _ := taxonomy.IABv3().ByPath("Religion & Spirituality")
+	for confidence, withheld := range map[float64]bool{0.39: true, 0.1: false} {
+		r := Segment(page.FromText(nil, "A long road."), []classify.Category{{Node: travel, Confidence: 0.4}, {Node: faith, Confidence: confidence}})
+		if len(r.Interests.Tier1) == 0 != withheld {
+			t.Errorf("at %v: %v", confidence, r.Interests.Tier1)
 		}
 	}
 }

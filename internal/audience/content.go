@@ -37,7 +37,7 @@ func contentTypeOf(p *page.Page, trade commerce) (code, reason string) {
 	}
 	declaresArticle := p.MetaContent("og:type") == "article"
 	switch {
-	case trade.title.Has("guide") && (trade.prices > 1 || trade.product) && len(folders) > 0 && !trade.body.Has("buy") && len(p.FindItems("Recipe")) == 0:
+	case trade.title.Has("guide") && (trade.prices > 1 || trade.product) && len(folders) > 0 && !trade.body.Has("buy") && !isRecipeOrThread(p):
 		return "review", "the title says " + phrase.Quote(trade.title.Phrases("guide")) + " and the page names products or prices"
 	case p.URL != nil && len(folders) == 0 && p.URL.RawQuery == "":
 		return "home_page", "it is the root page of its host"
@@ -63,6 +63,10 @@ func contentTypeOf(p *page.Page, trade commerce) (code, reason string) {
 		return "article", "it is mostly running text"
 	}
 	return "", ""
+}
+
+func isRecipeOrThread(p *page.Page) bool {
+	return len(p.FindItems("Recipe", "DiscussionForumPosting", "QAPage")) > 0
 }
 
 // readingLevel uses the LIX index, words a sentence plus the percentage of long

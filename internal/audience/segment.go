@@ -16,6 +16,8 @@ const (
 	// A phrase in the title is enough alone; in the text it takes two, or a topic that agrees.
 	leadPhraseWeight = 0.6
 	textPhraseWeight = 0.2
+	// nearTie is the share of the first category's confidence from which another may as well be the page's subject.
+	nearTie = 0.8
 )
 
 var cues = sync.OnceValue(func() *phrase.List { return phrase.Parse(table("cues")) })
@@ -25,7 +27,9 @@ func Segment(p *page.Page, categories []classify.Category) Result {
 	b := &ballot{tallies: map[string]*tally{}}
 	text := phrase.Clip(p.Text, maxTextBytes)
 	// On a page about a condition or a faith even age or gender could give a reader away.
-	if len(categories) > 0 && isWithheld(categories[0]) {
+	if slices.ContainsFunc(categories, func(c classify.Category) bool {
+		return isWithheld(c) && c.Confidence >= nearTie*categories[0].Confidence
+	}) {
 		categories = nil
 	} else {
 		b.votePhrases(p, text)

@@ -240,18 +240,35 @@ func TestIABsOwnFilesAreCustomTaxonomies(t *testing.T) {
 	}
 }
 
+// FuzzFormats puts a short text in a file of each format: the fuzzer shrinks each new find in quadratic time.
 func FuzzFormats(f *testing.F) {
-	for _, seed := range []string{"path,examples\nA > B,x|y\nC,\n", "id,tier,name\n1,1,A\n1-1,2,B\n", "id,parent,name\n1,,A\n2,1,B\n", "1 - A\n2 - A > B\n", "1: A 1\n2: B 1/2\n", `{"conceptSet":[{"qcode":"m:1","prefLabel":{"de":"a"},"broader":["m/1"]}]}`} {
-		f.Add([]byte(seed))
+	files := []struct {
+		read         format
+		layout, seed string
+	}{
+		{readIPTC, `{"conceptSet":[{"qcode":"m:1","prefLabel":{"de":"a"}},{"qcode":"m:2","prefLabel":{"de":"b"},%s}]}`, `"broader":["m/1"]`},
+		{idAndPath(" - "), "1 - A\n%s", "2 - A > B"},
+		{readMarketplace, "1: A 1\n%s", "2: B 1/2"},
+		{readMarketplace, `{"leaves":[{"id":"1","path":"%s"}]}`, "A > B"},
+		{readTable, "%s", "A -> B\n/C/D"},
+		{readTable, "path,examples\n%s", "A > B,x|y\nC,"},
+		{readTable, "id,tier,name\n%s", "1,1,A\n1-1,2,B"},
+		{readTable, "id,parent,name\n%s", "1,,A\n2,1,B"},
+		{readTable, "id,parent,name,tier1,tier2\n%s", "1,,A,,\n2,1,B,A,C"},
 	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		for _, read := range []format{readIPTC, idAndPath(" - "), readMarketplace} {
-			var o outline
-			_ = read(file, &o, func(int, error) {})
-			data, count, _ := o.encode()
-			if tree, _, err := decode(data); err == nil && len(tree.Nodes()) != count {
-				t.Errorf("%d categories came back as %d", count, len(tree.Nodes()))
-			}
+	for i, file := range files {
+		f.Add(uint8(i), file.seed)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		if len(text) > 28 {
+			t.Skip()
+		}
+		var o outline
+		file := files[int(which)%len(files)]
+		_ = file.read([]byte(strings.Replace(file.layout, "%s", text, 1)), &o, func(int, error) {})
+		data, count, _ := o.encode()
+		if tree, _, err := decode(data); err == nil && len(tree.Nodes()) != count {
+			t.Errorf("%d categories came back as %d", count, len(tree.Nodes()))
 		}
 	})
 }

@@ -163,6 +163,13 @@ var streetWord = pattern(`(?i)stra(?:ß|ss)e|str\.|weg\b|platz|all[eé]e|gasse|r
 
 func postal(street, city, state, code, country string) []Address {
 	a := Address{Postcode: tidy(code), Place: Place{City: strings.Trim(tidy(city), ","), State: tidy(state), Country: cmp.Or(CountryName(country), tidy(country))}}
+	// Publishers put the country in the field of the town or the state. Two letters may be either.
+	if town, rest, ok := strings.Cut(a.City, ", "); ok && len(rest) > 3 && CountryName(rest) != "" && !stateAlone().MatchString(rest) {
+		a.City, a.Country = town, CountryName(rest)
+	}
+	if len(a.State) > 3 && CountryName(a.State) != "" && !stateAlone().MatchString(a.State) && a.Country == "" {
+		a.State, a.Country = "", CountryName(a.State)
+	}
 	if a.State == a.City && a.State != "New York" {
 		a.State = ""
 	}

@@ -3,6 +3,7 @@ package company
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -66,9 +67,7 @@ type Person struct {
 // Fill takes from other what f lacks, and notes the source. It changes nothing that f shares with a copy.
 func (f *Facts) Fill(other Facts, source string) {
 	evidence := make(map[string]string, len(f.Evidence))
-	for field, from := range f.Evidence {
-		evidence[field] = from
-	}
+	maps.Copy(evidence, f.Evidence)
 	note := func(field string, taken bool) {
 		if from := cmp.Or(other.Evidence[field], source); taken && !strings.Contains(evidence[field], from) {
 			evidence[field] = strings.TrimPrefix(evidence[field]+"; "+from, "; ")

@@ -69,6 +69,12 @@ func Schools() []string {
 	return []string{"Higher Education", "Primary/Secondary Education", "Education Management", "Research"}
 }
 
+// IsDomestic reports whether an industry's customers choose among the firms of their own country.
+func IsDomestic(industry string) bool {
+	others := []string{"Retail", "Supermarkets", "Insurance", "Banking", "Real Estate", "Hospital & Health Care", "Telecommunications", "Utilities"}
+	return slices.Contains(slices.Concat(Media(), Schools(), others), industry)
+}
+
 // Estimate returns the likeliest industry, among those named if any are, or "" if the description is near none.
 func (in *Industries) Estimate(d Description, among ...string) string {
 	vector, detail := in.enc.Embed(d.Summary), in.enc.Embed(d.Detail)

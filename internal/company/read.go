@@ -63,12 +63,22 @@ func Read(p *page.Page, home bool, further ...Further) Facts {
 		model, signs := s.businessModel()
 		f.Fill(Facts{BusinessModel: model}, "estimate from "+s.cite(signs))
 	}
-	if len(f.Addresses) > 0 && !slices.ContainsFunc(f.Addresses, func(a Address) bool { return !strings.EqualFold(a.City, f.Addresses[0].City) }) {
-		f.Fill(Facts{Headquarters: f.Addresses[0].Place}, "the only town among the site's addresses")
-	}
+	f.placeByAddresses()
 	f.Fill(Facts{Name: f.LegalName}, f.Evidence["legal_name"])
 	f.Fill(Facts{Type: site.restrictedType()}, "the domain's ending")
 	return f
+}
+
+// placeByAddresses finds the headquarters, or its state and country, among the addresses.
+func (f *Facts) placeByAddresses() {
+	if len(f.Addresses) > 0 && !slices.ContainsFunc(f.Addresses, func(a Address) bool { return !strings.EqualFold(a.City, f.Addresses[0].City) }) {
+		f.Fill(Facts{Headquarters: f.Addresses[0].Place}, "the only town among the site's addresses")
+	}
+	for _, a := range f.Addresses {
+		if a.City != "" && f.Headquarters == (Place{City: a.City}) {
+			f.Headquarters = a.Place
+		}
+	}
 }
 
 // Description is what a site says that it does.
@@ -130,11 +140,11 @@ func (s sheet) description() string {
 	if s.role != homePage && s.role != aboutPage {
 		return ""
 	}
-	if d := sentences(s.Description); d != "" {
+	if d := sentences(s.Description); d != "" && !s.site.isCalled(d) {
 		return d
 	}
 	for _, line := range s.body {
-		if subject, _, ok := strings.Cut(line, " is "); ok && len(subject) < 60 && len(line) > 50 && s.site.Matches(subject) {
+		if subject, _, ok := strings.Cut(line, " is "); ok && len(subject) < 60 && len(line) > 50 && s.site.Matches(subject) && !strings.Contains(strings.ToLower(line), "equal opportunity") {
 			return sentences(line)
 		}
 	}

@@ -61,6 +61,10 @@ func TestRead(t *testing.T) {
 		{"German history", "/", "<p>Seit 1921 bauen wir Öfen, Regale und Zubehör für Töpfereien. Unsere 80 Mitarbeiter helfen gern.", `"employee_range":"51-200","founded_year":1921`, ""},
 		{"a blog's name", "/a/b", `<meta property="og:site_name" content="The Harbour Kilns Blog">`, `"name":"Harbour Kilns"`, ""},
 		{"slogan as site name", "/a/b", `<html lang="en"><meta property="og:site_name" content="Expert advice for Studio Potters"><p>This is how you fire a glaze in the kiln.`, "", `"name"`},
+		{"a name is no description", "/", `<title>Harbour Kilns of Cork Ltd</title><meta name="description" content="Harbour Kilns of Cork Ltd">`, `"name"`, "description"},
+		{"country in the town's field", "/", ld(`{"@type":"Organization","address":{"addressLocality":"Cork, Ireland"}}`), `"headquarters":{"city":"Cork","country":"Ireland"}`, ""},
+		{"country in the state's field", "/", ld(`{"@type":"Organization","address":{"addressLocality":"Cork","addressRegion":"Ireland"}}`), `"headquarters":{"city":"Cork","country":"Ireland"}`, ""},
+		{"a town's state", "/", "<p>We are based in Salem." + footer("4 Dock St, Salem, OR 97301"), `"headquarters":{"city":"Salem","state":"OR"`, ""},
 		{"shop", "/", `<a href="/a">Shop now</a><a href="/b">Cart</a>`, `"business_model":"E-commerce"`, ""},
 	} {
 		data, _ := json.Marshal(company.Read(parse(c.path, c.html), false))

@@ -83,6 +83,9 @@ func (s sheet) factsOf(org page.Item) Facts {
 		Description: sentences(html.UnescapeString(org.String("description"))), Founded: year(org.String("foundingDate")),
 		Employees: EmployeeRange(headCount(org)), Type: typeOf(org),
 	}
+	if s.site.isCalled(f.Description) {
+		f.Description = ""
+	}
 	if legal := tidy(html.UnescapeString(org.String("legalName"))); plausibleName(legal) {
 		f.LegalName = legal
 	}

@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"sitelens/internal/classify"
+	"sitelens/internal/company"
 	"sitelens/internal/encoder"
 	"sitelens/internal/knownsite"
 	"sitelens/internal/lookup"
 	"sitelens/internal/rank"
+	"sitelens/internal/similar"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/testenv"
 	"sitelens/internal/textual"
@@ -68,12 +70,26 @@ func TestCompetitors(t *testing.T) {
 		{"News/Media", "Newspapers", "latimes.com", true},
 		{"News/Media", "Newspapers", "lemonde.fr", false},
 		{"Shopping", "Retail", "latimes.com", false},
+		{"Shopping", "Retail", "walmart.com", true},
+		{"Shopping", "Retail", "tiki.vn", false},
 	} {
 		var r Result
 		node, _ := taxonomy.Filtering().ByPath(c.kind)
-		r.Categories.Filtering, r.Company.Industry = []classify.Category{{Node: node, Confidence: 0.9}}, c.industry
-		if other, _ := knownsite.Lookup(c.other); mayCompete(&r, []string{"US"}, other.Site) != c.want {
+		r.Categories.Filtering = []classify.Category{{Node: node, Confidence: 0.9}}
+		if other, _ := knownsite.Lookup(c.other); mayCompete(&r, &similar.Site{Countries: []string{"US"}, Domestic: company.IsDomestic(c.industry)}, other.Site) != c.want {
 			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestMarkets(t *testing.T) {
+	for _, c := range []struct{ domain, language, first string }{
+		{"shop.co.uk", "en", "GB"}, {"shop.ca", "en", "CA"}, {"shop.io", "en", "US"}, {"shop.com", "ja", "JP"}, {"shop.at", "de", "AT"},
+	} {
+		var r Result
+		r.Categories.Domain, r.Categories.Language = c.domain, c.language
+		if got := markets(&r); got[0] != c.first {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

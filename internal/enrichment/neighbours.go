@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"sitelens/internal/classify"
 	"sitelens/internal/company"
 	"sitelens/internal/encoder"
 	"sitelens/internal/knownsite"
 	"sitelens/internal/lookup"
 	"sitelens/internal/similar"
-	"sitelens/internal/taxonomy"
 	"sitelens/internal/weburl"
 )
 
@@ -26,7 +27,7 @@ func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist enco
 	enc := s.cfg.Model.Encoder()
 	own := &similar.Site{
 		Domain: servedBy(v, r.Categories), Name: r.Company.Name, Industry: r.Company.Industry,
-		Countries: markets(r), Categories: similar.IDs(r.Categories.V3), Vector: gist,
+		Countries: markets(r), Categories: similar.IDs(r.Categories.V3), Vector: gist, Domestic: company.IsDomestic(r.Company.Industry),
 	}
 	known, isKnown := knownAs(v, r.Categories)
 	if isKnown {
@@ -43,7 +44,7 @@ func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist enco
 		}
 		// A trade's magazine shares its subject but is no competitor. A page that tells no industry gives none.
 		if row, ok := knownsite.Lookup(n.Domain); ok && !row.Subdomain {
-			if !mayCompete(r, own.Countries, row.Site) {
+			if !mayCompete(r, own, row.Site) {
 				continue
 			}
 			n.Industry, n.Close = s.industryOf(row.Site), n.Close && isKnown && slices.Equal(row.Filtering, known.Filtering)
@@ -60,30 +61,35 @@ func (s *Service) addSimilar(r *Result, v *lookup.Visit, about string, gist enco
 	}
 }
 
-// mayCompete reports whether a known site is of the same kind. The state's bodies compete with no company, and
-// news media and schools only at home.
-func mayCompete(r *Result, countries []string, other knownsite.Site) bool {
+// mayCompete reports whether a known site is of the same kind. The state's bodies compete only with
+// each other, and so do publishers; domestic industries compete only at home.
+func mayCompete(r *Result, own *similar.Site, other knownsite.Site) bool {
 	is := func(id string) bool {
 		return slices.ContainsFunc(r.Categories.Filtering, func(c classify.Category) bool { return c.ID == id && c.Confidence >= leastKind })
 	}
-	state, _ := taxonomy.Filtering().ByPath("Government")
-	local := slices.Contains(slices.Concat(company.Media(), company.Schools()), r.Company.Industry)
-	return is(other.Filtering[0]) && (is(state.ID) || !slices.Contains(other.Filtering, state.ID)) && (!local || slices.Contains(countries, other.Country))
+	state := filteringID(government)
+	return is(other.Filtering[0]) && (is(state) || !slices.Contains(other.Filtering, state)) &&
+		(!is(filteringID(newsMedia)) || slices.Contains(other.Filtering, filteringID(newsMedia))) &&
+		(!own.Domestic || slices.Contains(own.Countries, other.Country))
 }
 
 // markets returns the countries whose sites make the likeliest neighbours.
 func markets(r *Result) []string {
-	domain := r.Categories.Domain
 	if code := company.CountryCode(r.Company.Headquarters.Country); code != "" {
 		return []string{code}
 	}
-	if strings.HasSuffix(domain, ".edu") || strings.HasSuffix(domain, ".gov") {
+	ending := r.Categories.Domain[strings.LastIndexByte(r.Categories.Domain, '.')+1:]
+	soldAbroad := slices.Contains([]string{"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv", "ws"}, ending)
+	switch code := company.CountryCode(company.CountryName(ending)); {
+	case ending == "edu" || ending == "gov":
 		return []string{"US"}
-	}
-	if r.Categories.Language == "en" {
+	case len(ending) == 2 && code != "" && !soldAbroad:
+		return []string{code}
+	case r.Categories.Language == "en":
 		return []string{"US", "GB", "CA", "AU"}
 	}
-	return []string{strings.ToUpper(domain[strings.LastIndexByte(domain, '.')+1:])}
+	likeliest, _ := language.Make(r.Categories.Language).Region()
+	return []string{likeliest.String()}
 }
 
 // addPeers fills the list from the offline database, which holds categories but no descriptions.

@@ -155,11 +155,16 @@ func (s *Service) completeCompany(r *Result, v *lookup.Visit, site siteReading, 
 	}
 }
 
-const newsMedia = "News/Media"
+const newsMedia, government = "News/Media", "Government"
+
+func filteringID(path string) string {
+	node, _ := taxonomy.Filtering().ByPath(path)
+	return node.ID
+}
 
 func (s *Service) industryOf(site knownsite.Site) string {
 	var among []string
-	if kind, _ := taxonomy.Filtering().ByPath(newsMedia); slices.Contains(site.Filtering, kind.ID) {
+	if slices.Contains(site.Filtering, filteringID(newsMedia)) {
 		among = company.Media()
 	}
 	return s.industries().Estimate(company.Description{Summary: site.Description}, among...)

@@ -22,6 +22,7 @@ const (
 	sameField    = 0.13 // a tier-1 category, which says less
 	nearCategory = 0.08
 	sameCountry  = 0.08
+	otherMarket  = 0.08 // only orders the neighbours of a domestic site
 	leastScore   = 0.64
 	closeScore   = 0.8
 	// Beside a close neighbour, a far one misleads.
@@ -36,6 +37,7 @@ type Site struct {
 	Domain, Name string
 	Countries    []string // ISO 3166-1 codes of its likely markets; at least one
 	Industry     string
+	Domestic     bool // its customers choose among the firms of their own country
 	Description  string
 	Categories   []string // IAB v3 ids
 	Vector       encoder.Vector
@@ -92,29 +94,20 @@ func (f *Finder) Remember(account string, site *Site) {
 // Near returns up to n neighbours, the nearest first, one for each brand and none of the site's own.
 func (f *Finder) Near(account string, site *Site, n int) []Neighbour {
 	var found []Neighbour
-	consider := func(cosine float32, domain, name, industry, country, description string, categories []string, note string) {
-		if cosine+sameCategory+sameCountry < leastScore {
-			return
-		}
-		shared, bonus := common(site.Categories, categories)
-		if slices.Contains(site.Countries, country) {
-			bonus += sameCountry
-		}
-		if shared != "" && cosine+bonus >= leastScore {
-			found = append(found, Neighbour{
-				Domain: domain, Name: name, Industry: industry, Reason: strings.TrimSuffix(description, ".") + " (also in " + shared + note + ")",
-				Close: cosine+bonus >= closeScore, score: cosine + bonus,
-			})
-		}
-	}
 	cosines := make([]float32, f.known().Len())
 	f.known().Apply(&site.Vector, cosines)
-	for i, s := range knownsite.All() {
-		consider(cosines[i], s.Domain, s.Name, "", s.Country, s.Description, s.IAB, "")
+	for i, row := range knownsite.All() {
+		if near, ok := site.compare(cosines[i], row.Country, row.IAB); ok {
+			found = append(found, near.of(row.Domain, row.Name, row.Description, ""))
+		}
 	}
-	own, _ := f.history.GetIfPresent(account)
-	for _, s := range own {
-		consider(s.Vector.Dot(&site.Vector), s.Domain, s.Name, s.Industry, s.Countries[0], s.Description, s.Categories, "; you looked it up earlier")
+	earlier, _ := f.history.GetIfPresent(account)
+	for _, other := range earlier {
+		if near, ok := site.compare(other.Vector.Dot(&site.Vector), other.Countries[0], other.Categories); ok {
+			neighbour := near.of(other.Domain, other.Name, other.Description, "; you looked it up earlier")
+			neighbour.Industry = other.Industry
+			found = append(found, neighbour)
+		}
 	}
 	slices.SortStableFunc(found, func(a, b Neighbour) int { return cmp.Compare(b.score, a.score) })
 
@@ -129,6 +122,35 @@ func (f *Finder) Near(account string, site *Site, n int) []Neighbour {
 		}
 	}
 	return near
+}
+
+// likeness is what two sites have in common.
+type likeness struct {
+	score    float32
+	category string
+	abroad   bool // in another market than a domestic site
+}
+
+// compare reports whether another site, whose description has this cosine with the site's, is near enough.
+func (s *Site) compare(cosine float32, country string, categories []string) (likeness, bool) {
+	if cosine+sameCategory+sameCountry < leastScore {
+		return likeness{}, false
+	}
+	category, bonus := common(s.Categories, categories)
+	atHome := slices.Contains(s.Countries, country)
+	if atHome {
+		bonus += sameCountry
+	}
+	return likeness{cosine + bonus, category, s.Domestic && !atHome}, category != "" && cosine+bonus >= leastScore
+}
+
+func (l likeness) of(domain, name, description, note string) Neighbour {
+	reason := strings.TrimSuffix(description, ".") + " (also in " + l.category + note + ")"
+	n := Neighbour{Domain: domain, Name: name, Reason: reason, Close: l.score >= closeScore, score: l.score}
+	if l.abroad {
+		n.score -= otherMarket
+	}
+	return n
 }
 
 // common names a category that both lists have, or else a parent that they share.

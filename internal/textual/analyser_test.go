@@ -54,6 +54,28 @@ func TestHomePage(t *testing.T) {
 	}
 }
 
+func TestOneThingIsNamedOnce(t *testing.T) {
+	markup := `<html lang="en"><p>We met researchers from University College London in the United States last year.
+		The students at UCL were glad, and the staff at UCL have now flown back to the U.S. for a month. Our steel comes from the Earle Hanson Company in Ohio.`
+	var got []string
+	for _, e := range load(t).Analyse(page.Parse(nil, markup)).Entities {
+		got = append(got, e.Name+": "+string(e.Type))
+	}
+	slices.Sort(got)
+	if want := []string{"Earle Hanson Company: Company", "Ohio: Location", "United States: Location", "University College London: Organization"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSmallPrintAndLoneAdjectivesAreNoSubject(t *testing.T) {
+	markup := `<html lang="en"><title>Financial coaching</title><p>We teach young families financial habits and budgeting. Financial stress fades with good budgeting.
+		Our financial coaches love budgeting.<p>The coupon is not valid with other coupons, and some restrictions may apply to the coupon.`
+	got := load(t).Analyse(page.Parse(nil, markup))
+	if text := strings.ToLower(fmt.Sprintf("%q", got.Topics)); strings.Contains(text, `{"financial"`) || strings.Contains(text+got.Summary, "coupon") || !strings.Contains(text, "budgeting") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestSentiment(t *testing.T) {
 	a := load(t)
 	for text, want := range map[string]Label{

@@ -59,6 +59,10 @@ func (w word) isDistinctive() bool {
 func (c *candidate) isDoubtful(kind EntityType, chance float32) bool {
 	m, rare := c.mentions[0], len(c.mentions) < 3
 	w, alone := m.words[m.from], m.to-m.from == 1 && c.declared.kind == ""
+	// A long word that the page also writes in lower case is a trade, and no surname.
+	if last := m.words[m.to-1]; kind == Person && c.declared.kind == "" && last.lowerUses > 0 && last.traits&caseMask == usuallyLower && len(last.text) >= 8 {
+		return true
+	}
 	return rare && chance < sureOfType || alone && kind == Person && w.traits&caseMask == 0 ||
 		alone && rare && kind == Company && w.shape == upper && w.traits&companyName == 0
 }
@@ -69,6 +73,9 @@ func (c *candidate) isScrap(all []*candidate, language string) bool {
 	w := m.words[m.from]
 	if c.declared.kind != "" || m.to-m.from > 1 {
 		return false
+	}
+	if w.label == "filler" && len(c.mentions) == 1 { // such as a day or a month
+		return true
 	}
 	// Other languages capitalise many common nouns, and German all of them.
 	maybeNoun := language == "de" || language == "pl" || language != "en" && c.class() != placeName

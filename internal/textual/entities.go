@@ -63,7 +63,7 @@ func (d *document) candidates(tagged []mention) []*candidate {
 		}
 	}
 	if all = joinShortForms(all); !d.plain {
-		all = demoteBylines(joinOwnName(all))
+		all = demoteBylines(joinOwnName(joinAbbreviations(all)))
 		all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.isScrap(all, d.language) })
 	}
 	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.salience, a.salience) })
@@ -84,6 +84,25 @@ func joinShortForms(all []*candidate) []*candidate {
 		m := c.mentions[0]
 		full := people[m.words[m.from].term]
 		if full == nil || m.to-m.from > 1 || c.declared.kind != "" || c.class() != personName && m.words[m.from].traits&caseMask == usuallyCapital {
+			return false
+		}
+		full.absorb(c)
+		return true
+	})
+}
+
+// joinAbbreviations gives the mentions of "UCL" to "University College London".
+func joinAbbreviations(all []*candidate) []*candidate {
+	spelt := map[string]*candidate{}
+	for _, c := range slices.Backward(all) {
+		if m := c.mentions[0]; m.to-m.from > 1 && c.declared.kind != Person && (c.declared.kind != "" || c.class() != personName) {
+			spelt[m.initials()] = c
+		}
+	}
+	return slices.DeleteFunc(all, func(c *candidate) bool {
+		m := c.mentions[0]
+		full := spelt[m.key()]
+		if full == nil || full == c || m.words[m.from].shape != upper || c.declared.kind != "" && !full.declared.own {
 			return false
 		}
 		full.absorb(c)

@@ -26,6 +26,7 @@ type keyphrase struct {
 	whole     int     // uses with no other content word beside them
 	next      *term   // the content word after its first use, if any
 	continued int     // uses that next follows
+	last      int     // uses that no content word follows
 	score     float32
 	vector    *encoder.Vector
 }
@@ -113,6 +114,7 @@ func (d *document) keyphrases() []*keyphrase {
 				k.uses, k.weight, k.whole = append(k.uses, s), k.weight+s.importance(), k.whole+int(flag(whole))
 				k.continued += int(flag(k.next != nil && m.follower() == k.next))
 			}
+			k.last += int(flag(m.to == len(s.words) || !s.words[m.to].isContent()))
 			if m.capitals() < k.capitals() {
 				k.mention = m
 			}
@@ -132,7 +134,7 @@ func (d *document) scorePhrase(k *keyphrase) {
 	first, last := words[0], words[len(words)-1]
 	named, short := last.inName != "", len(d.sentences) < 12
 	if !named {
-		unfinished := k.continued*4 >= len(k.uses)*3
+		unfinished := k.continued*4 >= len(k.uses)*3 || d.language == "en" && k.describesOthers()
 		vague := len(words) == 1 && (last.weight < leastAlone || last.label == "vague" || utf8.RuneCountInString(last.text) == 1)
 		// Content words often meet by chance, so a phrase must recur, or stand alone in a prominent place.
 		chance := len(k.uses) == 1 && (!short && !k.lead || len(words) > 1 && (k.whole == 0 || first.traits&notNoun != 0))
@@ -160,6 +162,12 @@ func (d *document) scorePhrase(k *keyphrase) {
 		rarity *= 0.7
 	}
 	k.score = float32(math.Log1p(float64(k.weight))) * rarity * (k.vector.Dot(&d.vector) - 0.08)
+}
+
+// describesOthers holds for what looks like an English adjective and never ends a phrase.
+func (k *keyphrase) describesOthers() bool {
+	text := k.words[k.to-1].text
+	return k.last == 0 && (strings.HasSuffix(text, "al") || strings.HasSuffix(text, "ive") || strings.HasSuffix(text, "ary"))
 }
 
 // spelling is the phrase as the page writes it, less the capitals that only a heading or a sentence's start gave it.

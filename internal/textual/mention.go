@@ -3,6 +3,7 @@ package textual
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // mention is one use of a name: words from to to-1 of a sentence.
@@ -26,11 +27,23 @@ func (m mention) key() string {
 	var key strings.Builder
 	for i, w := range m.words[m.from:m.to] {
 		initial := i > 0 && m.from+i+2 < m.to && len(w.text) == 1 && m.words[m.from+i+1].text == "."
-		if (w.shape != sign || w.text == "+" || w.text == "#") && !initial && !w.isLegalForm() && w.text != "the" {
-			key.WriteString(w.text)
+		if (w.shape != sign || w.text == "+" || w.text == "#") && !initial && !w.isLegalForm() && w.text != "the" && (i == 0 || w.text != "limited") {
+			key.WriteString(strings.ReplaceAll(strings.TrimSuffix(w.text, ".com"), ".", ""))
 		}
 	}
 	return key.String()
+}
+
+// initials spells the name's abbreviation, in lower case.
+func (m mention) initials() string {
+	var letters []rune
+	for _, w := range m.words[m.from:m.to] {
+		if w.hasCapital() && w.text != "the" {
+			first, _ := utf8.DecodeRuneInString(w.text)
+			letters = append(letters, first)
+		}
+	}
+	return string(letters)
 }
 
 func (m mention) has(label string) bool {
@@ -46,6 +59,9 @@ func (m mention) isOrdinary() bool {
 func (m mention) tidied() mention {
 	if m.class() != placeName && m.isJoin(m.to) && m.words[m.to+1].shape != lower && m.words[m.to+1].shape != sign {
 		m.to += 2
+	}
+	if next := m.words[min(m.to, len(m.words)-1)]; m.class() == personName && m.to < len(m.words) && next.hasCapital() && (next.isLegalForm() || next.text == "company") {
+		m.to, m.classes = m.to+1, [classes]float32{groupName: m.confidence} // a firm named after its founder
 	}
 	for m.from < m.to && m.words[m.from].shape == sign {
 		m.from++
