@@ -24,19 +24,22 @@ type pageReading struct {
 	Gist string `json:"gist"`
 }
 
-func (s *Service) readPage(_ context.Context, doc *lookup.Document) (pageReading, error) {
+func (s *Service) readPage(doc *lookup.Document, categories lookup.Result) (pageReading, error) {
 	analyser, err := s.analyser()
 	if err != nil {
 		return pageReading{}, err
 	}
 	r := pageReading{Text: analyser.Analyse(doc.Page)}
-	r.Demographics = audience.Segment(doc.Page, s.ownCategories(doc)).DemographicFindings()
+	r.Demographics = audience.Segment(doc.Page, s.ownCategories(doc, categories)).DemographicFindings()
 	r.Gist = phrase.Clip(doc.Title, 200) + "\n" + phrase.Clip(cmp.Or(doc.Description, doc.Text), 400) + "\n" + strings.Join(r.Text.Keywords, ", ")
 	return r, nil
 }
 
 // ownCategories are the page's, before any account's overrides. A page without words has none.
-func (s *Service) ownCategories(doc *lookup.Document) []classify.Category {
+func (s *Service) ownCategories(doc *lookup.Document, seen lookup.Result) []classify.Category {
+	if Judged(seen) {
+		return seen.V3
+	}
 	if doc.HTML == "" {
 		result, _ := s.cfg.Model.Text(doc.Text, classify.Options{})
 		return result.V3
@@ -46,7 +49,9 @@ func (s *Service) ownCategories(doc *lookup.Document) []classify.Category {
 }
 
 func (s *Service) addContent(ctx context.Context, r *Result, v *lookup.Visit, site siteReading, written bool) error {
-	reading, _, err := lookup.Analyse(ctx, v, "content/1", s.readPage)
+	reading, _, err := lookup.Analyse(ctx, v, "content/1", func(_ context.Context, doc *lookup.Document) (pageReading, error) {
+		return s.readPage(doc, r.Categories)
+	})
 	if fatal(err, r.Categories) != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"sitelens/internal/classify"
 	"sitelens/internal/llm"
 	"sitelens/internal/lookup"
 	"sitelens/internal/persona"
@@ -28,7 +29,7 @@ type writing struct {
 // addWritten leaves r as it is, and says why, unless the model gives a sound answer in time.
 func (s *Service) addWritten(ctx context.Context, r *Result, v *lookup.Visit, reading pageReading) {
 	w, _, err := lookup.Analyse(ctx, v, "written/1/"+s.cfg.LanguageModel.Version(), func(ctx context.Context, doc *lookup.Document) (writing, error) {
-		return s.write(ctx, doc, reading)
+		return s.write(ctx, doc, reading, s.ownCategories(doc, r.Categories))
 	})
 	if r.Sources.LanguageModel = llm.Outcome(err); err != nil {
 		why := r.Sources.LanguageModel
@@ -57,8 +58,7 @@ func indexOf(list []Reasoned, name string) int {
 	return slices.IndexFunc(list, func(r Reasoned) bool { return r.Name == name })
 }
 
-func (s *Service) write(ctx context.Context, doc *lookup.Document, reading pageReading) (w writing, err error) {
-	candidates := s.ownCategories(doc)
+func (s *Service) write(ctx context.Context, doc *lookup.Document, reading pageReading, candidates []classify.Category) (w writing, err error) {
 	if len(candidates) == 0 {
 		return w, llm.ErrUnavailable
 	}

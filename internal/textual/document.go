@@ -37,9 +37,9 @@ type sentence struct {
 	text   string
 	words  []word
 	role   role
-	lead   bool           // of the title or the description
-	vector encoder.Vector // of unit length
+	lead   bool // of the title or the description
 	cues   phrase.Matches
+	vector encoder.Vector // of unit length
 }
 
 // document is the part of a page that is analysed.

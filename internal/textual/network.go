@@ -127,13 +127,20 @@ func (r *reader) score(i int, out []float32) {
 	var buffer [mostHidden]float32
 	hidden := buffer[:len(r.hiddenBias)]
 	r.hidden.Apply(&seen, hidden)
-	copy(out, r.outputBias)
-	for j, x := range hidden {
-		if x += r.hiddenBias[j]; x > 0 {
-			for k := range out {
-				out[k] += x * r.output[k*len(hidden)+j]
-			}
+	// A branch on the sign would be a coin toss for the processor.
+	var active [mostHidden]uint8
+	count := 0
+	for j, bias := range r.hiddenBias {
+		hidden[j] += bias
+		active[count] = uint8(j) //nolint:gosec // below mostHidden
+		count += int(flag(hidden[j] > 0))
+	}
+	for k := range out {
+		weights, sum := r.output[k*len(hidden):][:len(hidden)], r.outputBias[k]
+		for _, j := range active[:count] {
+			sum += hidden[j] * weights[j]
 		}
+		out[k] = sum
 	}
 }
 

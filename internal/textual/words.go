@@ -34,15 +34,15 @@ func (w word) hasCapital() bool { return w.shape >= capitalised }
 
 // term is what all uses of a word in a document share, whatever their case.
 type term struct {
-	text       string         // lower case
-	vector     encoder.Vector // of unit length, or zero if the encoder does not know the word
-	weight     float32        // 0 for the commonest words to 1 for rare ones
-	id         int            // counts a document's terms from 0
-	hash, stem uint32         // of the text, and of the text without a plural "s"
+	text       string  // lower case
+	label      string  // in terms.txt
+	weight     float32 // 0 for the commonest words to 1 for rare ones
+	id         int     // counts a document's terms from 0
+	hash, stem uint32  // of the text, and of the text without a plural "s"
 	traits     traits
-	label      string // in terms.txt
-
-	lowerUses int
+	lowerUses  int
+	// vector is of unit length, or zero if the encoder does not know the word. The collector scans no further than the last pointer.
+	vector encoder.Vector
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
