@@ -229,6 +229,7 @@ paths:
               properties:
                 domains: {type: array, minItems: 1, maxItems: 1000, items: {type: string}, description: Domains or URLs.}
                 name: {type: string}
+                taxonomies: {type: [array, string], items: {type: string}, description: "Further taxonomies. Each adds a list named `<name>_taxonomy` to every row."}
                 webhook_url: {type: string, description: Receives `batch.completed` or `batch.failed`.}
                 webhook_secret: {type: string, description: Signs the deliveries. The default is the account's secret.}
       responses:
@@ -244,6 +245,7 @@ paths:
         - $ref: "#/components/parameters/IdempotencyKey"
         - {name: column, in: query, description: The column or key that holds the URLs., schema: {type: string}}
         - {name: name, in: query, schema: {type: string}}
+        - {name: taxonomies, in: query, description: *further, schema: {type: string}}
         - {name: webhook_url, in: query, schema: {type: string}}
         - {name: webhook_secret, in: query, schema: {type: string}}
       requestBody:

@@ -107,6 +107,14 @@ func (s *Service) Update(ctx context.Context, id string, set Settings) (a store.
 	return a, err
 }
 
+// Delete removes an account for good, with its keys, users, usage, batches, deliveries, overrides and taxonomies.
+func (s *Service) Delete(ctx context.Context, id string) error {
+	if id == OperatorID {
+		return invalid("the account of SITELENS_API_KEY cannot be deleted; removing the variable ends that key")
+	}
+	return s.change(ctx, func(tx *store.Tx) error { return tx.DeleteAccount(ctx, id) })
+}
+
 // List returns all accounts by name.
 func (s *Service) List(ctx context.Context) ([]store.Account, error) { return s.db.Accounts(ctx) }
 

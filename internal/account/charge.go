@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,6 +69,12 @@ func applyCharges(ctx context.Context, tx *store.Tx, charges []charge, receipts 
 	now := time.Now()
 	for _, id := range slices.Sorted(maps.Keys(byAccount)) {
 		ledger, err := OpenLedger(ctx, tx, id, now)
+		if errors.Is(err, ErrInvalidKey) {
+			for _, i := range byAccount[id] {
+				receipts[i] = receipt{refusal: err}
+			}
+			continue
+		}
 		if err != nil {
 			return err
 		}

@@ -173,3 +173,34 @@ func BenchmarkSpend(b *testing.B) {
 		}
 	}
 }
+
+// One commit books many accounts' charges, so a deleted account must not fail it.
+func TestDeletingAnAccountFailsOnlyItsOwnCalls(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		ctx := t.Context()
+		s, err := New(ctx, db, Config{})
+		testenv.Check(t, err)
+		kept := storetest.Account(t, db, "kept")
+		for range 10 {
+			doomed := storetest.Account(t, db, "doomed")
+			var calls sync.WaitGroup
+			for _, id := range []string{kept.ID, doomed.ID, kept.ID, doomed.ID} {
+				caller, err := s.CallerFor(ctx, id)
+				testenv.Check(t, err)
+				calls.Go(func() {
+					for range 10 {
+						err := caller.Spend(ctx, Categorize, 1, func() error { return nil })
+						if err != nil && (id == kept.ID || !errors.Is(err, ErrInvalidKey)) {
+							t.Errorf("%s: %v", caller.Account.Name, err)
+						}
+					}
+				})
+			}
+			testenv.Check(t, s.Delete(ctx, doomed.ID))
+			calls.Wait()
+		}
+		if b, err := s.Balance(ctx, kept.ID); b.Used != 200 {
+			t.Errorf("the other account used %d, %v", b.Used, err)
+		}
+	})
+}

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -38,11 +39,19 @@ func balanceOf(c store.Credits, at time.Time) Balance {
 	return Balance{Total: c.Limit, Used: c.Used, Reserved: c.Reserved, ResetsAt: MonthStart(at).AddDate(0, 1, 0)}
 }
 
+// orDeleted refuses a call that was admitted just before its account was deleted.
+func orDeleted(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return ErrInvalidKey
+	}
+	return err
+}
+
 // Balance reads an account's credits for this month.
 func (s *Service) Balance(ctx context.Context, accountID string) (Balance, error) {
 	now := time.Now()
 	c, err := s.db.Credits(ctx, accountID, store.Month(now))
-	return balanceOf(c, now), err
+	return balanceOf(c, now), orDeleted(err)
 }
 
 // Usage lists an account's charged calls by UTC day and endpoint, both end days included.
@@ -65,7 +74,7 @@ type Ledger struct {
 func OpenLedger(ctx context.Context, tx *store.Tx, accountID string, at time.Time) (*Ledger, error) {
 	credits, err := tx.LockCredits(ctx, accountID, store.Month(at))
 	if err != nil {
-		return nil, err
+		return nil, orDeleted(err)
 	}
 	return &Ledger{tx: tx, at: at, credits: credits, balance: balanceOf(credits, at)}, nil
 }

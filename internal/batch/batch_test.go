@@ -33,7 +33,7 @@ func newFixture(tb testing.TB, db *store.DB) *fixture {
 	return f
 }
 
-func (f *fixture) site(ctx context.Context, _, input string) (Result, error) {
+func (f *fixture) site(ctx context.Context, _ store.Batch, input string) (Result, error) {
 	switch {
 	case strings.HasPrefix(input, "down"):
 		return Result{Error: &Failure{Code: "unreachable"}}, nil
@@ -138,7 +138,7 @@ func TestRowWorkedTwiceIsChargedOnce(t *testing.T) {
 		f := newFixture(t, db)
 		b := f.create(f.owner.ID, "a.example", "b.example")
 		for _, number := range []int{0, 0, 1, 1} {
-			_, err := f.workRow(t.Context(), f.owner.ID, b.ID, store.BatchRow{Number: number})
+			_, err := f.workRow(t.Context(), b, store.BatchRow{Number: number})
 			testenv.Check(t, err)
 		}
 		f.wantBooks(2, 0, "batch.completed")
@@ -291,7 +291,7 @@ func TestLaterBatchOvertakesAnotherAccountsLargeOne(t *testing.T) {
 	t.Parallel()
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		f := newFixture(t, db)
-		f.cfg.Categorize = func(context.Context, string, string) (Result, error) {
+		f.cfg.Categorize = func(context.Context, store.Batch, string) (Result, error) {
 			time.Sleep(500 * time.Millisecond)
 			return Result{}, nil
 		}

@@ -37,27 +37,33 @@ type Request struct {
 	// Name is a label for people, such as the uploaded file's name.
 	Name                      string
 	WebhookURL, WebhookSecret string
+	// Taxonomies names those to add to the built-in ones.
+	Taxonomies []string
 	// IdempotencyKey makes a repeat of the request return the first batch, at no cost.
 	IdempotencyKey string
 	// BaseURL is where callers reach this service, for the link to the results.
 	BaseURL string
 }
 
-// Create reserves a credit for each input and queues the batch. A refusal wraps
-// ErrInvalid, ErrKeyReused, account.ErrQuota or webhook.ErrInvalidURL, and costs nothing.
+// Create reserves a credit for each input and queues the batch. A refusal costs nothing,
+// and wraps ErrInvalid, ErrKeyReused, account.ErrQuota or the error of one of Config's checks.
 func (s *Service) Create(ctx context.Context, req Request) (store.Batch, error) {
-	if err := s.check(ctx, req); err != nil {
+	err := s.check(ctx, req)
+	if err == nil && len(req.Taxonomies) > 0 {
+		req.Taxonomies, err = s.cfg.CheckTaxonomies(ctx, req.AccountID, req.Taxonomies)
+	}
+	if err != nil {
 		return store.Batch{}, err
 	}
 	b := store.Batch{
 		ID: store.NewID("batch"), AccountID: req.AccountID, Name: req.Name, Status: store.BatchQueued, Total: len(req.Inputs),
-		WebhookURL: req.WebhookURL, WebhookSecret: req.WebhookSecret,
+		Taxonomies: req.Taxonomies, WebhookURL: req.WebhookURL, WebhookSecret: req.WebhookSecret,
 		IdempotencyKey: req.IdempotencyKey, RequestHash: req.hash(), CreatedAt: time.Now().UTC(),
 	}
 	b.ResultsURL = strings.TrimSuffix(req.BaseURL, "/") + "/v1/batch/" + b.ID + "/results"
 	rows, lanes := assignLanes(req.Inputs)
 
-	err := s.db.Write(ctx, func(tx *store.Tx) error {
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
 		// The ledger's lock also puts racing repeats of one request in line.
 		ledger, err := account.OpenLedger(ctx, tx, b.AccountID, b.CreatedAt)
 		if err != nil {
@@ -113,6 +119,6 @@ func (req Request) hash() string {
 	if req.IdempotencyKey == "" {
 		return ""
 	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", req.WebhookURL, req.WebhookSecret, req.Inputs))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", req.WebhookURL, req.WebhookSecret, req.Taxonomies, req.Inputs))
 	return hex.EncodeToString(digest[:])
 }

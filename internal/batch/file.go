@@ -31,9 +31,9 @@ func ReadInputs(r io.Reader, column string) ([]string, error) {
 // WriteCSV writes a line for each row of a batch, in input order.
 func (s *Service) WriteCSV(ctx context.Context, w io.Writer, b store.Batch) error {
 	out := table.NewWriter(w)
-	err := out.Write("domain", "status", "category_id", "category", "confidence",
-		"all_categories", "filtering_categories", "source", "error", "error_message")
-	if err != nil {
+	header := []string{"domain", "status", "category_id", "category", "confidence",
+		"all_categories", "filtering_categories", "source", "error", "error_message"}
+	if err := out.Write(append(header, FurtherFields(b)...)...); err != nil {
 		return err
 	}
 	for row, err := range s.Rows(ctx, b) {
@@ -45,6 +45,15 @@ func (s *Service) WriteCSV(ctx context.Context, w io.Writer, b store.Batch) erro
 		}
 	}
 	return out.Flush()
+}
+
+// FurtherFields names each list of a row's Further, as a column or a JSON member.
+func FurtherFields(b store.Batch) []string {
+	fields := make([]string, len(b.Taxonomies))
+	for i, name := range b.Taxonomies {
+		fields[i] = name + "_taxonomy"
+	}
+	return fields
 }
 
 func csvCells(row Row) []string {
@@ -60,8 +69,12 @@ func csvCells(row Row) []string {
 	if row.Error != nil {
 		failure = *row.Error
 	}
-	return []string{row.Domain, row.Status, best.ID, best.Name, confidence,
+	cells := []string{row.Domain, row.Status, best.ID, best.Name, confidence,
 		joinNames(row.Categories), joinNames(row.Filtering), row.Source, failure.Code, failure.Message}
+	for _, list := range row.Further {
+		cells = append(cells, joinNames(list))
+	}
+	return cells
 }
 
 func joinNames(categories []scored.Category) string {

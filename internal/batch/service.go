@@ -29,6 +29,8 @@ const (
 type Result struct {
 	Categories []scored.Category `json:"categories"`
 	Filtering  []scored.Category `json:"filtering_categories"`
+	// Further has a list for each of the batch's Taxonomies, in their order.
+	Further [][]scored.Category `json:"further,omitempty"`
 	// Source says where the answer came from, such as "page" or "override".
 	Source string `json:"source,omitempty"`
 	// Error is set if the row failed.
@@ -54,7 +56,9 @@ type Row struct {
 type Config struct {
 	// Categorize answers one row. A site that cannot be read is a Result with Error
 	// set. An error is for faults of our own, and the row is then tried again.
-	Categorize func(ctx context.Context, accountID, input string) (Result, error)
+	Categorize func(ctx context.Context, b store.Batch, input string) (Result, error)
+	// CheckTaxonomies refuses those that an account cannot use, and returns the names to keep.
+	CheckTaxonomies func(ctx context.Context, accountID string, names []string) ([]string, error)
 	// CheckWebhook refuses a webhook URL that could not be delivered to.
 	CheckWebhook func(ctx context.Context, url string) error
 	// Concurrency is the most rows that this process works at once. Zero means DefaultConcurrency.
@@ -102,7 +106,7 @@ func (s *Service) Rows(ctx context.Context, b store.Batch) iter.Seq2[Row, error]
 				return
 			}
 			for _, stored := range rows {
-				if row, err := decodeRow(stored); !yield(row, err) || err != nil {
+				if row, err := decodeRow(stored, len(b.Taxonomies)); !yield(row, err) || err != nil {
 					return
 				}
 			}
@@ -110,7 +114,8 @@ func (s *Service) Rows(ctx context.Context, b store.Batch) iter.Seq2[Row, error]
 	}
 }
 
-func decodeRow(stored store.BatchRow) (row Row, err error) {
+// decodeRow gives a row that is pending or has failed empty lists.
+func decodeRow(stored store.BatchRow, further int) (row Row, err error) {
 	row = Row{Domain: stored.Input, Status: stored.Status}
 	if len(stored.Result) > 0 {
 		err = json.Unmarshal(stored.Result, &row.Result)
@@ -120,6 +125,9 @@ func decodeRow(stored store.BatchRow) (row Row, err error) {
 	}
 	if row.Filtering == nil {
 		row.Filtering = []scored.Category{}
+	}
+	for len(row.Further) < further {
+		row.Further = append(row.Further, []scored.Category{})
 	}
 	return row, err
 }

@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -37,23 +38,27 @@ func (s *Service) workLane(ctx context.Context, ref string) error {
 	if _, err := fmt.Sscanf(ref, refFormat, &accountID, &id, &lane); err != nil {
 		return err
 	}
+	b, err := s.db.Batch(ctx, accountID, id)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil
+	case err == nil && b.Status == store.BatchQueued && lane == 0: // it is first in the queue, so one write marks the start
+		err = s.db.StartBatch(ctx, id)
+	}
+	if err != nil {
+		return err
+	}
 	const page = 32
 	for began := time.Now(); ; {
 		rows, err := s.db.PendingRows(ctx, id, lane, page)
 		if err != nil {
 			return err
 		}
-		// Lane 0 is first in the queue, so one write marks the start.
-		if lane == 0 && len(rows) > 0 {
-			if err := s.db.StartBatch(ctx, id); err != nil {
-				return err
-			}
-		}
 		for _, row := range rows {
 			if time.Since(began) > turn {
 				return store.RunAgain(0)
 			}
-			if open, err := s.workRow(ctx, accountID, id, row); err != nil || !open {
+			if open, err := s.workRow(ctx, b, row); err != nil || !open {
 				return err
 			}
 		}
@@ -64,11 +69,11 @@ func (s *Service) workLane(ctx context.Context, ref string) error {
 }
 
 // workRow settles one row and reports whether its batch is still open.
-func (s *Service) workRow(ctx context.Context, accountID, batchID string, row store.BatchRow) (open bool, err error) {
-	result, err := s.categorize(ctx, accountID, row.Input)
+func (s *Service) workRow(ctx context.Context, b store.Batch, row store.BatchRow) (open bool, err error) {
+	result, err := s.categorize(ctx, b, row.Input)
 	for try := 1; err != nil && try < rowTries && ctx.Err() == nil; try++ {
 		time.Sleep(time.Duration(try) * 500 * time.Millisecond)
-		result, err = s.categorize(ctx, accountID, row.Input)
+		result, err = s.categorize(ctx, b, row.Input)
 	}
 	if ctx.Err() != nil {
 		return false, ctx.Err() // a shutdown is no verdict on the site
@@ -80,7 +85,7 @@ func (s *Service) workRow(ctx context.Context, accountID, batchID string, row st
 		if down := s.db.Ping(ctx); down != nil {
 			return false, down // nor is an outage of the database
 		}
-		s.cfg.Logger.Error("batch row failed", "batch", batchID, "row", row.Number, "error", err)
+		s.cfg.Logger.Error("batch row failed", "batch", b.ID, "row", row.Number, "error", err)
 		result = Result{Error: &Failure{Code: "internal_error", Message: "the row could not be processed"}}
 		if row.Result, err = json.Marshal(result); err != nil {
 			return false, err
@@ -90,12 +95,12 @@ func (s *Service) workRow(ctx context.Context, accountID, batchID string, row st
 	if result.Error != nil {
 		row.Status = store.RowFailed
 	}
-	return s.outcomes.Do(outcome{batchID: batchID, row: row})
+	return s.outcomes.Do(outcome{batchID: b.ID, row: row})
 }
 
 // categorize turns a panic into an error: a page that trips a bug must fail its
 // own row, not block the lane for good.
-func (s *Service) categorize(ctx context.Context, accountID, input string) (result Result, err error) {
+func (s *Service) categorize(ctx context.Context, b store.Batch, input string) (result Result, err error) {
 	ctx, cancel := context.WithTimeout(ctx, rowTimeout)
 	defer cancel()
 	defer func() {
@@ -103,5 +108,5 @@ func (s *Service) categorize(ctx context.Context, accountID, input string) (resu
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	return s.cfg.Categorize(ctx, accountID, input)
+	return s.cfg.Categorize(ctx, b, input)
 }

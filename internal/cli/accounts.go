@@ -18,7 +18,7 @@ import (
 
 func (a *app) accountsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "accounts", Short: "Create accounts and assign their plans and credits"}
-	cmd.AddCommand(a.accountsCreateCommand(), a.accountsSetCommand(), a.accountsWebhookCommand(),
+	cmd.AddCommand(a.accountsCreateCommand(), a.accountsSetCommand(), a.accountsWebhookCommand(), a.accountsDeleteCommand(),
 		&cobra.Command{Use: "list", Short: "List accounts with this month's credits", Args: cobra.NoArgs, RunE: a.withAccounts(a.listAccounts)},
 		&cobra.Command{Use: "usage NAME", Short: "Show this month's calls by day and endpoint", Args: cobra.ExactArgs(1), RunE: a.withAccount(a.showUsage)},
 	)
@@ -118,6 +118,23 @@ func (a *app) accountsSetCommand() *cobra.Command {
 	}
 	declareAssignments(cmd.Flags(), &set)
 	cmd.Flags().BoolFunc("disabled", "stop all of its keys from working; --disabled=false undoes it", optionalBool(&set.Disabled))
+	return cmd
+}
+
+func (a *app) accountsDeleteCommand() *cobra.Command {
+	var sure bool
+	cmd := &cobra.Command{
+		Use: "delete NAME", Short: "Delete an account and all that it owns, for good", Args: cobra.ExactArgs(1),
+		Example: "  sitelens accounts delete acme --yes",
+		RunE: a.withAccount(func(ctx context.Context, s *account.Service, owner store.Account, _ []string) error {
+			if !sure {
+				return usageError("this deletes %q with its keys, users, usage, batches, overrides and taxonomies: give --yes, "+
+					"or only stop it with `sitelens accounts set --disabled`", owner.Name)
+			}
+			return s.Delete(ctx, owner.ID)
+		}),
+	}
+	cmd.Flags().BoolVar(&sure, "yes", false, "confirm the deletion")
 	return cmd
 }
 

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,8 +17,6 @@ import (
 	"sitelens/internal/domaindb"
 	"sitelens/internal/lookup"
 	"sitelens/internal/offline"
-	"sitelens/internal/sharedhost"
-	"sitelens/internal/weburl"
 	"sitelens/internal/wire"
 )
 
@@ -37,22 +36,25 @@ func (a *app) domainDatabasePath() (string, error) {
 	return filepath.Join(dir, "domains.sldb"), err
 }
 
-func (a *app) domainDatabase() (*domaindb.Live, error) {
-	return lazy(a, func() (*domaindb.Live, error) {
-		path, err := a.domainDatabasePath()
-		if err != nil {
-			path = "" // with no data folder there is no database, which stops no look-up
-		}
-		return domaindb.Follow(path), nil
-	})
+// domainDatabasePathOrNone is "" if there is no data folder, and so no database.
+func (a *app) domainDatabasePathOrNone() string {
+	path, err := a.domainDatabasePath()
+	if err != nil {
+		return ""
+	}
+	return path
+}
+
+func (a *app) domainDatabase() *domaindb.Live {
+	live, _ := lazy(a, func() (*domaindb.Live, error) { return domaindb.Follow(a.domainDatabasePathOrNone()), nil })
+	return live
 }
 
 func (a *app) databaseLayer() (lookup.Layer, error) {
-	live, err := a.domainDatabase()
-	if err != nil || settings[layerSettings](a).modelOnly {
-		return nil, err
+	if settings[layerSettings](a).modelOnly {
+		return nil, nil
 	}
-	return offline.Layer(live, a.logger()), nil
+	return offline.Layer(a.domainDatabase(), a.logger()), nil
 }
 
 func (a *app) databaseRoutes(s *site) (err error) {
@@ -66,11 +68,8 @@ func (a *app) databaseRoutes(s *site) (err error) {
 }
 
 func (a *app) databaseParts() (p offline.Parts, err error) {
-	if p.Live, err = a.domainDatabase(); err != nil {
-		return p, err
-	}
-	checker, err := a.checker()
-	if p.Threats = checker.Lists; err == nil && a.hasStore() {
+	s, err := a.sources()
+	if p.Live, p.Threats = a.domainDatabase(), s.threats; err == nil && a.hasStore() {
 		p.Overrides, err = a.overrides()
 	}
 	return p, err
@@ -104,8 +103,7 @@ func (a *app) dbCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path, _ := a.domainDatabasePath() // the file is open, so it has one
-			return a.printRows("FILE,DOMAINS,BYTES,BUILT", [][]any{{path, view.DB.Len(), view.DB.Size(), view.DB.Built().Format(time.RFC3339)}})
+			return a.printRows("FILE,DOMAINS,BYTES,BUILT", [][]any{{a.domainDatabasePathOrNone(), view.DB.Len(), view.DB.Size(), view.DB.Built().Format(time.RFC3339)}})
 		}})
 	return cmd
 }
@@ -150,23 +148,16 @@ func domainOf(req lookup.Request) (string, error) {
 	return name, nil
 }
 
-// findDomain falls back on the nearest domain above, unless that is a hosting service.
 func findDomain(view offline.View, req lookup.Request, format string) (bulk.Report, error) {
 	host, err := domainOf(req)
 	if err != nil {
 		return bulk.Report{}, err
 	}
-	for name := range weburl.Parents(host) {
-		if name != host && (!strings.Contains(name, ".") || sharedhost.Is(name)) {
-			break
-		}
-		if r, found, err := view.Lookup(name); err != nil {
-			return bulk.Report{}, err
-		} else if found {
-			return recordReport(r, format), nil
-		}
+	r, found, err := view.Nearest(host)
+	if err != nil || !found {
+		return bulk.Report{}, cmp.Or[error](err, &lookup.Failure{Code: wire.NotFound, Message: "the domain is not in the database"})
 	}
-	return bulk.Report{}, &lookup.Failure{Code: wire.NotFound, Message: "the domain is not in the database"}
+	return recordReport(r, format), nil
 }
 
 func recordReport(r domaindb.Record, format string) (rep bulk.Report) {
@@ -234,13 +225,5 @@ func exportFile(ctx context.Context, export offline.Export, path string) error {
 	if db, err := domaindb.Open(path); err == nil {
 		return errors.Join(usageError("--output is an offline database"), db.Close())
 	}
-	file, err := os.Create(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(export.Write(ctx, file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return replaceFile(path, func(w io.Writer) error { return export.Write(ctx, w) })
 }

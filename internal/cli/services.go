@@ -134,7 +134,7 @@ func (a *app) store() (*store.DB, error) {
 		if _, err := a.dataDir(); err != nil && s.database == "" {
 			return nil, err
 		}
-		db, err := store.Open(a.ctx, store.Config{Dir: s.dir, URL: s.database, Logger: a.logger()})
+		db, err := store.Open(a.ctx, store.Config{Dir: s.dir, URL: s.database, Serving: a.serving, Logger: a.logger()})
 		if err == nil {
 			a.onClose(db.Close)
 		}

@@ -6,9 +6,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"sitelens/internal/adscore"
+	"sitelens/internal/catalog"
+	"sitelens/internal/rank"
 	"sitelens/internal/sources"
 	"sitelens/internal/store"
+	"sitelens/internal/techstack"
 	"sitelens/internal/threatlist"
+	"sitelens/internal/ut1"
 )
 
 type sourceSettings struct{ urls []string }
@@ -47,6 +52,17 @@ func (a *app) sources() (sourceSet, error) {
 		}
 		return s, nil
 	})
+}
+
+// registerSources lists the data sources besides the threat lists.
+func registerSources(m *sources.Manager) {
+	sources.Register(m, adscore.Source())
+	sources.Register(m, rank.Source())
+	sources.Register(m, techstack.Source())
+	sources.Register(m, ut1.Source())
+	for _, taxonomy := range catalog.Sources() {
+		sources.Register(m, taxonomy)
+	}
 }
 
 // existingStore is for reading sources, which must not create a database.

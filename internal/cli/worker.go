@@ -9,8 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"sitelens/internal/batch"
-	"sitelens/internal/lookup"
-	"sitelens/internal/scored"
 	"sitelens/internal/webhook"
 )
 
@@ -77,24 +75,17 @@ func (a *app) batches() (*batch.Service, error) {
 		if err != nil {
 			return nil, err
 		}
+		taxonomies, err := a.taxonomies()
+		if err != nil {
+			return nil, err
+		}
+		rows := batch.Categorizer{Lookups: lookups, Catalog: taxonomies}
 		db, err := a.store()
 		return batch.New(db, batch.Config{
-			Categorize: categorizeRows(lookups), CheckWebhook: webhooks.CheckURL, Concurrency: concurrency, Logger: a.logger(),
+			Categorize: rows.Categorize, CheckTaxonomies: rows.Taxonomies, CheckWebhook: webhooks.CheckURL,
+			Concurrency: concurrency, Logger: a.logger(),
 		}), err
 	})
-}
-
-func categorizeRows(lookups *lookup.Service) func(ctx context.Context, accountID, input string) (batch.Result, error) {
-	return func(ctx context.Context, accountID, input string) (batch.Result, error) {
-		if input == "" { // a request with no URL would be taken for a text
-			return batch.Result{Error: &batch.Failure{Code: string(lookup.InvalidRequest), Message: "the domain is empty"}}, nil
-		}
-		r, err := lookups.Categorize(ctx, lookup.Request{Account: accountID, URL: input})
-		if f, ok := errors.AsType[*lookup.Failure](err); ok {
-			return batch.Result{Error: &batch.Failure{Code: string(f.Code), Message: f.Message, Reason: f.Reason}}, nil
-		}
-		return batch.Result{Categories: scored.Categories(r.V3), Filtering: scored.Categories(r.Filtering), Source: string(r.Source)}, err
-	}
 }
 
 // accountRoutes adds the endpoints for usage, batches and webhooks.

@@ -13,6 +13,7 @@ func (d *dashboard) addAccounts() {
 	d.form("operator/accounts", operators, d.createAccount, d.accountsPage)
 	d.page("operator/accounts/{id}", operators, d.accountPage)
 	d.form("operator/accounts/{id}", operators, d.updateAccount, d.accountPage)
+	d.form("operator/accounts/{id}/delete", operators, d.deleteAccount, d.accountPage)
 	d.form("operator/accounts/{id}/invite", operators, d.invite, d.accountPage)
 	d.form("operator/accounts/{id}/withdraw", operators, d.withdrawInvitation, d.accountPage)
 	d.form("operator/accounts/{id}/reset", operators, d.resetPassword, d.accountPage)
@@ -65,6 +66,7 @@ func (d *dashboard) accountPage(r *request) error { return d.showAccount(r, r.pa
 func (d *dashboard) showAccount(r *request, id string) (err error) {
 	var view struct {
 		accountRow
+		Deletable   bool
 		Plans       []store.Plan
 		Users       []store.User
 		Invitations []store.Invitation
@@ -84,6 +86,7 @@ func (d *dashboard) showAccount(r *request, id string) (err error) {
 	if view.Users, err = d.Users.List(r.ctx); err != nil {
 		return err
 	}
+	view.Deletable = id != r.Account.ID && id != account.OperatorID
 	view.Users = slices.DeleteFunc(view.Users, func(u store.User) bool { return u.AccountID != id })
 	return r.show("account", view.Name, view)
 }
@@ -103,6 +106,13 @@ func (d *dashboard) updateAccount(r *request) (err error) {
 	}
 	_, err = d.Accounts.Update(r.ctx, r.pathID(), set)
 	return r.finish(err, accountPath(r), saved)
+}
+
+func (d *dashboard) deleteAccount(r *request) error {
+	if r.pathID() == r.Account.ID {
+		return lookup.Invalid("you cannot delete your own account")
+	}
+	return r.finish(d.Accounts.Delete(r.ctx, r.pathID()), "operator/accounts", removed)
 }
 
 func accountPath(r *request) string { return "operator/accounts/" + r.pathID() }

@@ -5,6 +5,10 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"sitelens/internal/batch"
 	"sitelens/internal/scored"
@@ -24,6 +28,11 @@ type batchView struct {
 // Progress is the share of rows that have an outcome, rounded down so that 100% means all.
 func (v batchView) Progress() float64 {
 	return float64(100*(v.Total-v.Pending())/max(v.Total, 1)) / 100
+}
+
+// Took is how long a finished batch ran, in words.
+func (v batchView) Took() string {
+	return strings.TrimSpace(humanize.RelTime(v.CreatedAt, v.CreatedAt.Add(max(v.FinishedAt.Sub(v.CreatedAt), time.Second)), "", ""))
 }
 
 type categoryCount struct {

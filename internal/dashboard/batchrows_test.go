@@ -9,6 +9,7 @@ import (
 
 	"sitelens/internal/batch"
 	"sitelens/internal/scored"
+	"sitelens/internal/store"
 	"sitelens/internal/store/storetest"
 	"sitelens/internal/testenv"
 	"sitelens/internal/user"
@@ -19,7 +20,7 @@ func BenchmarkBatchPage(b *testing.B) {
 	db := storetest.SQLite(b)
 	owner := storetest.Account(b, db, "owner")
 	d := &dashboard{Config: Config{Batches: batch.New(db, batch.Config{
-		Categorize: func(context.Context, string, string) (batch.Result, error) {
+		Categorize: func(context.Context, store.Batch, string) (batch.Result, error) {
 			return batch.Result{Categories: []scored.Category{{Name: "Sports > Soccer"}, {Name: "Events"}}, Filtering: []scored.Category{{Name: "News/Media"}}}, nil
 		},
 	})}}

@@ -64,8 +64,8 @@ func (d *dashboard) guarded(who access, h handler) http.Handler {
 }
 
 func (d *dashboard) admit(r *request) (err error) {
-	if cookie, missing := r.raw.Cookie(r.cookieName()); missing == nil {
-		r.Session, err = d.Users.Resume(r.ctx, cookie.Value)
+	if token := r.cookie(sessionCookie); token != "" {
+		r.Session, err = d.Users.Resume(r.ctx, token)
 		wire.TraceOf(r.ctx).Account = r.Account.ID
 	}
 	switch {
@@ -103,26 +103,4 @@ func (r *request) checkFormToken() error {
 	}
 	r.raw.Form = nil // another site's values must not be offered for sending again
 	return errForged
-}
-
-func (r *request) isHTTPS() bool { return strings.HasPrefix(r.BaseURL, "https:") }
-
-// cookieName has the prefix that keeps sibling hosts from setting the cookie, which browsers allow over HTTPS only.
-func (r *request) cookieName() string {
-	if r.isHTTPS() {
-		return "__Host-sitelens"
-	}
-	return "sitelens"
-}
-
-// setSession stores a session's token in the browser, or with "" removes it.
-func (r *request) setSession(token string) {
-	cookie := &http.Cookie{
-		Name: r.cookieName(), Value: token, Path: "/", MaxAge: int(user.SessionLife.Seconds()),
-		HttpOnly: true, Secure: r.isHTTPS(), SameSite: http.SameSiteLaxMode,
-	}
-	if token == "" {
-		cookie.MaxAge = -1
-	}
-	http.SetCookie(r.w, cookie)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -91,11 +90,6 @@ func (r *request) number(name, label string) (int64, error) {
 }
 
 func (r *request) pathID() string { return wire.AsID(r.raw.PathValue("id")) }
-
-func (r *request) peer() netip.Addr {
-	peer, _ := netip.ParseAddrPort(r.raw.RemoteAddr) // if unknown, all such peers count as one
-	return peer.Addr()
-}
 
 // With returns the address of this page with query parameters changed: names
 // and values in turn. It leads to the first page of rows unless it names another.

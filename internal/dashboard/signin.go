@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"sitelens/internal/lookup"
 	"sitelens/internal/store"
@@ -50,11 +51,13 @@ func nextPage(r *request) string {
 }
 
 func (d *dashboard) signIn(r *request) error {
-	token, err := d.Users.SignIn(r.ctx, r.Field("name"), r.raw.PostFormValue("password"), r.peer())
+	token, err := d.Users.SignIn(r.ctx, r.Field("name"), r.raw.PostFormValue("password"), r.visitor())
+	if err == nil {
+		err = d.startSession(r, token)
+	}
 	if err != nil {
 		return err
 	}
-	r.setSession(token)
 	return r.redirect(nextPage(r))
 }
 
@@ -62,7 +65,7 @@ func (d *dashboard) signOut(r *request) error {
 	if err := d.Users.SignOut(r.ctx, r.Token); err != nil {
 		return err
 	}
-	r.setSession("")
+	r.setCookie(sessionCookie, "", -time.Second)
 	return r.redirect("sign-in")
 }
 
@@ -97,7 +100,7 @@ func (d *dashboard) join(r *request) error {
 	}
 	token, err := d.Users.Accept(r.ctx, r.raw.PathValue("token"), r.Field("name"), password)
 	if err == nil {
-		r.setSession(token)
+		err = d.startSession(r, token)
 	}
 	return r.finish(err, "explore", welcomed)
 }
@@ -109,9 +112,9 @@ func (d *dashboard) changePassword(r *request) error {
 	if err != nil {
 		return err
 	}
-	token, err := d.Users.ChangePassword(r.ctx, r.User.Name, r.raw.PostFormValue("current"), password, r.peer())
+	token, err := d.Users.ChangePassword(r.ctx, r.User.Name, r.raw.PostFormValue("current"), password, r.visitor())
 	if err == nil {
-		r.setSession(token)
+		err = d.startSession(r, token)
 	}
 	return r.finish(err, "profile", passwordChanged)
 }

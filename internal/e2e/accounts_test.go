@@ -206,3 +206,27 @@ func TestStoredResultsSpareASecondFetch(t *testing.T) {
 		}
 	})
 }
+
+func TestDeletedAccountLeavesNothingBehind(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, in *install) {
+		n := in.serve("--batch-concurrency", "0").as(in.run("accounts", "create", "acme"))
+		n.categorizeText(soupText).expect(200)
+		n.createBatch([]string{"acme-row.example"}, "webhook_url", "https://acme-hook.example/").expect(202)
+		joined(t, n, in.run("users", "invite", "acme"), "acme-user")
+		in.run("overrides", "set", "acme-rule.example", "--filtering", "Food", "--account", "acme")
+		in.run("overrides", "set", "shared-rule.example", "--filtering", "Food")
+		n.call("PUT", "/v1/taxonomies/acme", "path\nTea\nCoffee\n", "Content-Type", "text/csv").expect(200)
+		for _, refused := range [][]string{{"acme"}, {"operator", "--yes"}, {"nobody", "--yes"}} {
+			if r := in.try("", append([]string{"accounts", "delete"}, refused...)...); r.code == 0 {
+				t.Errorf("delete %s: %+v", refused, r)
+			}
+		}
+		in.run("accounts", "delete", "acme", "--yes")
+		n.categorizeText(soupText).expect(401)
+		n.get("/v1/usage").expect(401)
+		in.run("backup", "after.db")
+		if all := in.read("after.db"); strings.Contains(all, "acme") || !strings.Contains(all, "shared-rule.example") {
+			t.Error("the database still names the account, or has lost the install's override")
+		}
+	})
+}

@@ -89,6 +89,30 @@ func TestBatchFromRequestToResults(t *testing.T) {
 	})
 }
 
+func TestBatchAddsTaxonomies(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://soup.example", soupPage())
+	n := in.serve()
+	n.call("PUT", "/v1/taxonomies/mine", "path\nSoup recipes\nFootball\n", "Content-Type", "text/csv").expect(200)
+	n.createBatch([]string{"soup.example"}, "taxonomies", "mine,google").expect(400, "error", "invalid_request")
+	want := n.get("/v1/categorize?domain=soup.example&taxonomies=mine").expect(200, "mine_taxonomy.0.name", "Soup recipes").at("mine_taxonomy")
+	domains := []string{"soup.example", "down.example"}
+	for _, created := range []reply{
+		n.createBatch(domains, "taxonomies", "Mine"),
+		n.call("POST", "/v1/batch/categorize", `{"domains": ["soup.example", "down.example"], "taxonomies": ["mine"]}`),
+		n.call("POST", "/v1/batch/categorize?taxonomies=mine", batchBody(domains)),
+		n.call("POST", "/v1/batch/upload?taxonomies=mine", strings.Join(domains, "\n"), "Content-Type", "text/plain"),
+	} {
+		id := created.expect(202).at("batch_id")
+		n.awaitBatch(id).expect(200, "results.0.mine_taxonomy", want, "results.0.further", "absent", "results.1.mine_taxonomy", "[]")
+		lines, err := csv.NewReader(strings.NewReader(n.get("/v1/batch/" + id + "/results?format=csv").body)).ReadAll()
+		if err != nil || lines[0][10] != "mine_taxonomy" || !strings.HasPrefix(lines[1][10], "Soup recipes") {
+			t.Errorf("CSV = %q, %v", lines, err)
+		}
+	}
+}
+
 func TestBadBatchNamesItsFaultAndCostsNothing(t *testing.T) {
 	t.Parallel()
 	n := newInstall(t).serve()
@@ -166,9 +190,10 @@ func TestBackupWhileServingResumesOnTheOtherDatabase(t *testing.T) {
 		n.categorizeText(soupText).expect(200, "remaining_credits", 78)
 		n.kill()
 		for _, command := range []string{"backup", "restore"} {
-			if r := in.try("", command, "saved.db"); r.code == 0 || !strings.Contains(r.stderr, "--replace") {
-				t.Errorf("%s over what is there: %+v", command, r)
-			}
+			testenv.Eventually(t, command+" over what is there is refused", func() bool {
+				r := in.try("", command, "saved.db")
+				return r.code != 0 && strings.Contains(r.stderr, "--replace")
+			})
 		}
 
 		if in.env["SITELENS_DATABASE"] == "" {

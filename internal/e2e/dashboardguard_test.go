@@ -115,7 +115,8 @@ func TestDashboardKeepsAccountsApart(t *testing.T) {
 		shows(newVisitor(t, n).get("operator/"+page), 200, "<title>Sign in")
 	}
 	for _, form := range []string{
-		"accounts", "accounts/operator", "accounts/operator/invite", "accounts/operator/withdraw", "accounts/operator/reset", "accounts/operator/remove",
+		"accounts", "accounts/operator", "accounts/operator/delete", "accounts/operator/invite",
+		"accounts/operator/withdraw", "accounts/operator/reset", "accounts/operator/remove",
 		"plans", "plans/delete", "overrides", "overrides/x/delete", "sources/rank/refresh",
 	} {
 		shows(other.post("operator/"+form), 403, "for operators")
@@ -203,6 +204,25 @@ func TestDashboardOnTwoNodes(t *testing.T) {
 	joined(t, first, in.run("users", "setup"), "admin")
 }
 
+func TestDashboardGuessesBehindAProxyBlockOnlyTheGuesser(t *testing.T) {
+	t.Parallel()
+	n := newInstall(t).serve()
+	owner := joined(t, n, n.await(setupLink), "admin")
+	owner.post("sign-out")
+	signIn := func(v *visitor, password, from string) reply {
+		return v.send(http.MethodPost, "sign-in", url.Values{"name": {"admin"}, "password": {password}}, "X-Forwarded-For", from)
+	}
+	// With no header the proxy's one address is blocked, and the owner's browser is known by its cookie.
+	for from, user := range map[string]*visitor{"": owner, "192.0.2.1": newVisitor(t, n)} {
+		guesser := newVisitor(t, n)
+		for range 5 {
+			shows(signIn(guesser, "a wrong guess", from), 400, "is wrong")
+		}
+		shows(signIn(guesser, password, from), 429, "Too many attempts")
+		shows(signIn(user, password, strings.Replace(from, ".1", ".2", 1)), 200, "<title>Explore")
+	}
+}
+
 func TestDashboardUndoesThings(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t)
@@ -237,4 +257,8 @@ func TestDashboardUndoesThings(t *testing.T) {
 	in.run("restore", "copy.db")
 	admin.url = in.serve().url
 	shows(admin.get("operator/accounts"), 200, "acme")
+
+	shows(admin.post("operator/accounts/operator/delete"), 400, "your own account")
+	shows(admin.post(account+"/delete"), 200, "Removed.")
+	shows(admin.get(account), 404, "there no longer")
 }

@@ -42,27 +42,27 @@ func syntaxOf(format string) (syntax, bool) {
 type Export struct {
 	view      View
 	format    string
-	selection Selection
+	selection selection
 }
 
 // Export checks a request. Its error is a *lookup.Failure.
 func (v View) Export(format string, filtering, iab []string) (Export, error) {
-	selection, err := v.Select(filtering, iab)
+	chosen, err := v.choose(filtering, iab)
 	format = strings.ToLower(format)
 	switch _, isList := syntaxOf(format); {
 	case !isList && format != CSV:
 		err = lookup.Invalid("the format must be csv, hosts, adguard, rpz or squid")
-	case err == nil && isList && selection.everything():
+	case err == nil && isList && chosen.everything():
 		err = lookup.Invalid("a block list needs at least one category")
 	}
-	if format != CSV && !slices.Contains(selection.filtering, taxonomy.Phishing) {
+	if format != CSV && !slices.Contains(chosen.filtering, taxonomy.Phishing) {
 		v.threats = nil // they would cost a search for each domain, and add none
 	}
-	return Export{v, format, selection}, err
+	return Export{v, format, chosen}, err
 }
 
-// Revision grows with each change to what the export is made from. It is in Unix milliseconds.
-func (e Export) Revision() int64 {
+// revision grows with each change to what the export is made from. It is in Unix milliseconds.
+func (e Export) revision() int64 {
 	revision := max(e.view.DB.Built().UnixMilli(), e.view.Overrides.Revision)
 	for _, list := range e.view.threats {
 		revision = max(revision, list.Checked.UnixMilli())
@@ -120,7 +120,7 @@ func (e Export) writeList(out *bufio.Writer) error {
 	s, _ := syntaxOf(e.format)
 	fmt.Fprintf(out, "%s sitelens block list: %q\n", s.comment, slices.Concat(e.selection.filtering, e.selection.v3))
 	if e.format == "rpz" {
-		fmt.Fprintf(out, "$TTL 300\n@ SOA localhost. hostmaster.localhost. %d 3600 600 2592000 300\n@ NS localhost.\n", uint32(e.Revision()/1000))
+		fmt.Fprintf(out, "$TTL 300\n@ SOA localhost. hostmaster.localhost. %d 3600 600 2592000 300\n@ NS localhost.\n", uint32(e.revision()/1000))
 	}
 	one, tree, alone := strings.Split(s.one, "@"), strings.Split(s.tree, "@"), e.listedAlone()
 	line := func(parts []string, prefix, name string) error {

@@ -77,3 +77,15 @@ func (tx *Tx) UpdateAccount(ctx context.Context, a Account) error {
 		webhook_url = $6, webhook_secret = $7 WHERE id = $1`,
 		a.ID, a.Plan.Name, a.Credits, a.Feed, a.Disabled, a.WebhookURL, a.WebhookSecret)
 }
+
+// DeleteAccount removes an account with all that it owns.
+func (tx *Tx) DeleteAccount(ctx context.Context, id string) error {
+	// The first two come in the order that LockCredits asks for. The others have
+	// no foreign key, since the install has rows there too. All else cascades.
+	for _, table := range []string{"batches", "credits", "overrides", "override_revisions", "taxonomies"} {
+		if err := tx.exec(ctx, `DELETE FROM `+table+` WHERE account_id = $1`, id); err != nil {
+			return err
+		}
+	}
+	return tx.execOr(ctx, ErrNotFound, `DELETE FROM accounts WHERE id = $1`, id)
+}

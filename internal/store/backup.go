@@ -2,24 +2,25 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
-// ErrNotEmpty means that a restore would overwrite accounts.
-var ErrNotEmpty = errors.New("the database already has accounts")
+var (
+	// ErrNotEmpty means that a restore would overwrite something.
+	ErrNotEmpty = errors.New("there is data here already")
+	// ErrInUse means that a restore would change the store under a server or worker.
+	ErrInUse = errors.New("a server or worker is using the database")
+)
 
-// Backup writes one consistent snapshot to path while the store stays in use.
+// Backup writes one consistent snapshot to path while the store stays in use,
+// together with the bytes of attachment, which may be nil.
 // The file is a SQLite store whichever database it came from, so it carries its
 // schema version and can be restored into either. It appears whole or not at all.
-func (db *DB) Backup(ctx context.Context, path string) error {
+func (db *DB) Backup(ctx context.Context, path string, attachment io.Reader) error {
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".sitelens-backup-")
 	if err != nil {
 		return err
@@ -29,30 +30,74 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	if err = copyStore(ctx, db, target, target, true); err == nil && attachment != nil {
+		err = target.attach(ctx, attachment)
+	}
 	// Closing folds the write-ahead log into the file and flushes it.
-	if err := errors.Join(copyStore(ctx, db, target, target, true), target.Close()); err != nil {
+	if err := errors.Join(err, target.Close()); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(dir, FileName), path)
 }
 
-// Restore puts a backup's contents in place of the store's, in one transaction.
-// Unless replace is set it gives ErrNotEmpty for a store that has accounts.
-func (db *DB) Restore(ctx context.Context, backup io.Reader, replace bool) error {
-	// An older backup has to be migrated, and that must not change the original.
-	dir, err := os.MkdirTemp("", "sitelens-restore-")
+// attach fills a table that only backups have.
+func (db *DB) attach(ctx context.Context, r io.Reader) error {
+	err := db.exec(ctx, `CREATE TABLE attachment (seq INTEGER PRIMARY KEY, data BLOB NOT NULL)`)
+	for chunk := make([]byte, 4<<20); err == nil; {
+		n, readErr := io.ReadFull(r, chunk)
+		if errors.Is(readErr, io.EOF) {
+			return nil
+		} else if readErr != nil && !errors.Is(readErr, io.ErrUnexpectedEOF) {
+			return readErr
+		}
+		err = db.exec(ctx, `INSERT INTO attachment (data) VALUES ($1)`, chunk[:n])
+	}
+	return err
+}
+
+// Backup is a checked copy of a backup file. Close removes the copy.
+type Backup struct {
+	db  *DB
+	dir string
+}
+
+// OpenBackup checks a backup and brings its schema up to date, which leaves the original as it is.
+func OpenBackup(ctx context.Context, r io.Reader) (_ *Backup, err error) {
+	b := &Backup{}
+	if b.dir, err = os.MkdirTemp("", "sitelens-restore-"); err != nil {
+		return nil, err
+	}
+	if err = unpackBackup(ctx, r, filepath.Join(b.dir, FileName)); err == nil {
+		b.db, err = Open(ctx, Config{Dir: b.dir})
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(b.dir))
+	}
+	return b, nil
+}
+
+// Close releases the backup.
+func (b *Backup) Close() error { return errors.Join(b.db.Close(), os.RemoveAll(b.dir)) }
+
+// HasAttachment reports whether [DB.Backup] was given one.
+func (b *Backup) HasAttachment(ctx context.Context) (bool, error) {
+	return queryOne(ctx, b.db.Queries, column[bool], `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'attachment')`)
+}
+
+// WriteAttachment gives back the attachment of a backup that has one.
+func (b *Backup) WriteAttachment(ctx context.Context, w io.Writer) error {
+	return b.db.writeChunks(ctx, w, `SELECT data FROM attachment ORDER BY seq`)
+}
+
+// Restore puts a backup's contents in place of the store's, in one transaction. It gives
+// ErrInUse while a serving process has the store open, and ErrNotEmpty unless replace is set.
+func (db *DB) Restore(ctx context.Context, b *Backup, replace bool) error {
+	unlock, err := db.engine.excludeServers(ctx)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	if err := unpackBackup(ctx, backup, filepath.Join(dir, FileName)); err != nil {
-		return err
-	}
-	source, err := Open(ctx, Config{Dir: dir})
-	if err != nil {
-		return err
-	}
-	return errors.Join(copyStore(ctx, source, db, source, replace), source.Close())
+	defer unlock()
+	return copyStore(ctx, b.db, db, b.db, replace)
 }
 
 func unpackBackup(ctx context.Context, backup io.Reader, path string) error {
@@ -79,115 +124,4 @@ func unpackBackup(ctx context.Context, backup io.Reader, path string) error {
 		return fmt.Errorf("the file is damaged or is not a sitelens backup: %w", err)
 	}
 	return nil
-}
-
-// copyStore makes to a copy of from. layout is whichever of them is SQLite: its
-// catalog lists the tables in order of creation, so parents before children.
-func copyStore(ctx context.Context, from, to, layout *DB, replace bool) error {
-	tables, err := queryAll(ctx, layout.Queries, column[string], `SELECT name FROM sqlite_schema WHERE type = 'table'
-		AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'river_*' AND name NOT GLOB 'goose_*' ORDER BY rowid`)
-	if err != nil {
-		return err
-	}
-	snapshot, err := from.engine.reader.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
-	if err != nil {
-		return err
-	}
-	defer rollback(snapshot)
-	return to.Write(ctx, func(tx *Tx) error {
-		if err := tx.empty(ctx, tables, replace); err != nil {
-			return err
-		}
-		for _, table := range tables {
-			if err := tx.copyTable(ctx, snapshot, table); err != nil {
-				return fmt.Errorf("copy %s: %w", table, err)
-			}
-		}
-		// River's tables differ between the databases, so jobs are enqueued anew.
-		jobs, err := Queries{reader: snapshot}.unfinishedJobs(ctx)
-		if err != nil {
-			return err
-		}
-		return tx.Enqueue(ctx, jobs...)
-	})
-}
-
-func (tx *Tx) empty(ctx context.Context, tables []string, replace bool) error {
-	accounts, err := queryOne(ctx, tx.Queries, column[int], `SELECT COUNT(*) FROM accounts`)
-	if err != nil {
-		return err
-	}
-	if accounts > 0 && !replace {
-		return ErrNotEmpty
-	}
-	for _, table := range slices.Backward(tables) {
-		if err := tx.exec(ctx, `DELETE FROM `+quoteName(table)); err != nil {
-			return err
-		}
-	}
-	return tx.exec(ctx, `DELETE FROM river_job`)
-}
-
-func (tx *Tx) copyTable(ctx context.Context, from *sql.Tx, table string) error {
-	rows, err := from.QueryContext(ctx, `SELECT * FROM `+quoteName(table))
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	columns, err := rows.ColumnTypes()
-	if err != nil {
-		return err
-	}
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = quoteName(c.Name())
-	}
-	insert := `INSERT INTO ` + quoteName(table) + ` (` + strings.Join(names, ", ") + `) VALUES %s`
-
-	var held [][]any
-	flush := func() error {
-		err := tx.execValues(ctx, insert, len(held), func(i int) []any { return held[i] })
-		held = held[:0]
-		return err
-	}
-	for rows.Next() {
-		row := rowHolders(columns)
-		if err := rows.Scan(row...); err != nil {
-			return err
-		}
-		if held = append(held, row); len(held) == valuesGroup {
-			if err := flush(); err != nil {
-				return err
-			}
-		}
-	}
-	return errors.Join(rows.Err(), flush())
-}
-
-// rowHolders returns values that can be scanned into and then sent as arguments.
-func rowHolders(columns []*sql.ColumnType) []any {
-	row := make([]any, len(columns))
-	for i, c := range columns {
-		switch c.DatabaseTypeName() {
-		case "BOOLEAN": // SQLite hands these back as integers, which PostgreSQL refuses
-			row[i] = new(sql.NullBool)
-		case "BYTEA":
-			row[i] = new(nullBytes)
-		default:
-			row[i] = new(sql.Null[any])
-		}
-	}
-	return row
-}
-
-func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// nullBytes keeps an empty value apart from NULL, which a nil slice would not.
-type nullBytes struct{ sql.Null[[]byte] }
-
-func (b nullBytes) Value() (driver.Value, error) {
-	if !b.Valid {
-		return nil, nil
-	}
-	return append([]byte{}, b.V...), nil
 }

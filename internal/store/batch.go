@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
@@ -29,7 +30,9 @@ type Batch struct {
 	Status                    string
 	Total, Successful, Failed int
 	// ErrorCode and ErrorMessage say why a failed batch stopped.
-	ErrorCode, ErrorMessage   string
+	ErrorCode, ErrorMessage string
+	// Taxonomies names those that the rows get besides the built-in ones.
+	Taxonomies                []string
 	ResultsURL                string
 	WebhookURL, WebhookSecret string
 	IdempotencyKey            string
@@ -54,11 +57,11 @@ type BatchRow struct {
 }
 
 const batchColumns = `id, account_id, name, status, total, successful, failed, error_code, error_message,
-	results_url, webhook_url, webhook_secret, idempotency_key, request_hash, created_at, finished_at`
+	taxonomies, results_url, webhook_url, webhook_secret, idempotency_key, request_hash, created_at, finished_at`
 
 func batchFields(b *Batch) []any {
 	return []any{&b.ID, &b.AccountID, &b.Name, &b.Status, &b.Total, &b.Successful, &b.Failed, &b.ErrorCode, &b.ErrorMessage,
-		&b.ResultsURL, &b.WebhookURL, &b.WebhookSecret, &b.IdempotencyKey, &b.RequestHash,
+		(*commaList)(&b.Taxonomies), &b.ResultsURL, &b.WebhookURL, &b.WebhookSecret, &b.IdempotencyKey, &b.RequestHash,
 		(*millis)(&b.CreatedAt), (*millis)(&b.FinishedAt)}
 }
 
@@ -90,9 +93,10 @@ func (q Queries) OpenBatchesBefore(ctx context.Context, t time.Time) ([]Batch, e
 
 // InsertBatch adds a batch with its rows, all pending.
 func (tx *Tx) InsertBatch(ctx context.Context, b Batch, rows []BatchRow) error {
-	err := tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES `+placeholders(1, 16),
+	err := tx.exec(ctx, `INSERT INTO batches (`+batchColumns+`) VALUES `+placeholders(1, 17),
 		b.ID, b.AccountID, b.Name, b.Status, b.Total, b.Successful, b.Failed, b.ErrorCode, b.ErrorMessage,
-		b.ResultsURL, b.WebhookURL, b.WebhookSecret, b.IdempotencyKey, b.RequestHash, millis(b.CreatedAt), millis(b.FinishedAt))
+		strings.Join(b.Taxonomies, ","), b.ResultsURL, b.WebhookURL, b.WebhookSecret, b.IdempotencyKey, b.RequestHash,
+		millis(b.CreatedAt), millis(b.FinishedAt))
 	if err != nil {
 		return err
 	}

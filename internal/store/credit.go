@@ -53,10 +53,11 @@ func (q Queries) Credits(ctx context.Context, accountID, month string) (Credits,
 
 // LockCredits reads an account's month and keeps every other node from changing
 // it until the transaction ends. To avoid deadlock, lock batches before credits,
-// and several of either in ascending order.
+// and several of either in ascending order. It gives ErrNotFound for a deleted account.
 func (tx *Tx) LockCredits(ctx context.Context, accountID, month string) (Credits, error) {
 	return queryOne(ctx, tx.Queries, creditFields, `INSERT INTO credits (account_id, month, used, reserved, warned, exhausted)
-		VALUES ($1, $2, 0, 0, FALSE, FALSE) ON CONFLICT (account_id, month) DO UPDATE SET used = credits.used
+		SELECT id, $2, 0, 0, FALSE, FALSE FROM accounts WHERE id = $1
+		ON CONFLICT (account_id, month) DO UPDATE SET used = credits.used
 		RETURNING `+creditColumns, accountID, month)
 }
 

@@ -134,7 +134,12 @@ func (g *Group[In, Out]) commit(round *groupRound[In, Out]) error {
 	if g.db.engine.postgres {
 		ctx, cancel := context.WithTimeout(ctx, groupTimeout)
 		defer cancel()
-		return g.db.Write(ctx, func(tx *Tx) error { return g.apply(ctx, tx, round.in, round.out) })
+		apply := func(tx *Tx) error { return g.apply(ctx, tx, round.in, round.out) }
+		err := g.db.Write(ctx, apply)
+		if lostParent(err) { // an account was deleted meanwhile, which a second try sees and refuses alone
+			err = g.db.Write(ctx, apply)
+		}
+		return err
 	}
 	// SQLite has its own limit on waiting, and a deadline would cost a goroutine for each statement.
 	g.statements.fill(ctx, g.db.engine.writer)

@@ -43,8 +43,7 @@ func (e *engine) migrateTables(ctx context.Context) error {
 	if e.postgres {
 		dialect = goose.DialectPostgres
 	}
-	provider, err := goose.NewProvider(dialect, e.writer, files,
-		goose.WithAllowOutofOrder(true), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(dialect, e.writer, files, goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

@@ -25,3 +25,9 @@ func IsUnavailable(err error) bool {
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
 	return refused || errors.Is(err, driver.ErrBadConn) || pgconn.SafeToRetry(err)
 }
+
+// lostParent reports whether PostgreSQL refused a row for its foreign key.
+func lostParent(err error) bool {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && e.Code == "23503"
+}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -17,7 +18,13 @@ import (
 // pool_max_conns. With the job listener, eight nodes fit PostgreSQL's default of 100.
 const postgresConnections = 10
 
-func openPostgres(url string) (*engine, error) {
+// The keys of advisory locks. Installs in different schemas of one database have their own.
+const (
+	migrationKey = `hashtext('sitelens'), hashtext(current_schema())`
+	servingKey   = `hashtext('sitelens serving'), hashtext(current_schema())`
+)
+
+func openPostgres(url string, serving bool) (*engine, error) {
 	cfg, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser's message may quote the password.
@@ -30,7 +37,15 @@ func openPostgres(url string) (*engine, error) {
 	if cfg.ConnConfig.ConnectTimeout == 0 {
 		cfg.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
-	pool := stdlib.OpenDB(*cfg.ConnConfig, stdlib.OptionAfterConnect(limitIdleTransactions))
+	pool := stdlib.OpenDB(*cfg.ConnConfig, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		// A node that loses power or its network in the middle of a charge would
+		// otherwise keep that account locked for hours, until TCP gave up.
+		_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
+		if err == nil && serving { // on every connection, so that the lock comes back after an outage
+			_, err = conn.Exec(ctx, `SELECT pg_advisory_lock_shared(`+servingKey+`)`)
+		}
+		return err
+	}))
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 
@@ -40,11 +55,16 @@ func openPostgres(url string) (*engine, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	return &engine{
-		postgres:      true,
-		reader:        pool,
-		writer:        pool,
-		jobDriver:     riverdatabasesql.NewWithPgxListener(pool, listener),
-		lockMigration: func(ctx context.Context) (func(), error) { return lockSchema(ctx, pool) },
+		postgres:  true,
+		reader:    pool,
+		writer:    pool,
+		jobDriver: riverdatabasesql.NewWithPgxListener(pool, listener),
+		lockMigration: func(ctx context.Context) (func(), error) {
+			return advisoryLock(ctx, pool, `TRUE FROM pg_advisory_xact_lock(`+migrationKey+`)`)
+		},
+		excludeServers: func(ctx context.Context) (func(), error) {
+			return advisoryLock(ctx, pool, `pg_try_advisory_xact_lock(`+servingKey+`)`)
+		},
 		close: func() error {
 			listener.Close()
 			return pool.Close()
@@ -52,23 +72,20 @@ func openPostgres(url string) (*engine, error) {
 	}, nil
 }
 
-// limitIdleTransactions covers a node that loses power or its network in the middle
-// of a charge. It would otherwise keep that account locked for hours, until TCP gave up.
-func limitIdleTransactions(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
-	return err
-}
-
-func lockSchema(ctx context.Context, pool *sql.DB) (unlock func(), err error) {
+// advisoryLock holds what the expression take locks, or gives ErrInUse if that is false.
+func advisoryLock(ctx context.Context, pool *sql.DB, take string) (unlock func(), err error) {
 	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	// This transaction is idle for as long as the migrations take.
-	if _, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', '10min', TRUE),
-		pg_advisory_xact_lock(hashtext('sitelens'), hashtext(current_schema()))`); err != nil {
+	var taken bool
+	// This transaction is idle for as long as the work under the lock takes.
+	if _, err = tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '10min'`); err == nil {
+		err = tx.QueryRowContext(ctx, `SELECT `+take).Scan(&taken)
+	}
+	if !taken {
 		rollback(tx)
-		return nil, err
+		return nil, cmp.Or(err, ErrInUse)
 	}
 	return func() { rollback(tx) }, nil
 }

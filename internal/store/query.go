@@ -8,6 +8,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -87,6 +88,25 @@ func queryAll[T any](ctx context.Context, q Queries, fields func(*T) []any, quer
 		all = append(all, v)
 	}
 	return all, rows.Err()
+}
+
+// writeChunks streams the one column of bytes that query selects.
+func (q Queries) writeChunks(ctx context.Context, w io.Writer, query string, args ...any) error {
+	rows, err := q.reader.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var chunk sql.RawBytes
+		if err := rows.Scan(&chunk); err != nil {
+			return err
+		}
+		if _, err := w.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }
 
 // column is the fields function of a query that selects one column.

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"iter"
 	"slices"
@@ -18,22 +19,23 @@ type Result struct {
 	StoredAt time.Time
 }
 
-const selectResults = `SELECT key, kind, value, stored_at FROM results `
+// selectResult is prepared once, since every fetched page asks it and parsing is half its cost.
+const selectResult = `SELECT value, stored_at FROM results WHERE key = $1`
 
 func resultFields(r *Result) []any { return []any{&r.Key, &r.Kind, &r.Value, (*millis)(&r.StoredAt)} }
 
 // CachedResult reads a result of any age. The value is nil if there is none.
-func (q Queries) CachedResult(ctx context.Context, key []byte) (value []byte, storedAt time.Time, err error) {
-	r, err := queryOne(ctx, q, resultFields, selectResults+`WHERE key = $1`, key)
-	if errors.Is(err, ErrNotFound) {
+func (db *DB) CachedResult(ctx context.Context, key []byte) (value []byte, storedAt time.Time, err error) {
+	err = db.readResult.QueryRowContext(ctx, key).Scan(&value, (*millis)(&storedAt))
+	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
-	return r.Value, r.StoredAt, err
+	return value, storedAt, err
 }
 
 // ResultsAfter walks the results of one kind in key order. Start with a nil key.
 func (q Queries) ResultsAfter(ctx context.Context, kind string, key []byte, limit int) ([]Result, error) {
-	return queryAll(ctx, q, resultFields, selectResults+`WHERE key > $1 AND kind = $2 ORDER BY key LIMIT $3`,
+	return queryAll(ctx, q, resultFields, `SELECT key, kind, value, stored_at FROM results WHERE key > $1 AND kind = $2 ORDER BY key LIMIT $3`,
 		append([]byte{}, key...), kind, limit)
 }
 

@@ -1,9 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"errors"
 	"slices"
@@ -59,29 +59,13 @@ func (q Queries) SourceCopy(ctx context.Context, name string) (Source, []byte, e
 		if s.Version == missed {
 			return s, nil, errors.New("the stored copy of " + name + " is incomplete")
 		}
-		data, err := q.sourceChunks(ctx, s)
-		if err != nil || len(data) == s.Size {
-			return s, data, err
+		data := bytes.NewBuffer(make([]byte, 0, s.Size))
+		err = q.writeChunks(ctx, data, `SELECT data FROM source_chunks WHERE name = $1 AND version = $2 ORDER BY seq`, name, s.Version)
+		if err != nil || data.Len() == s.Size {
+			return s, data.Bytes(), err
 		}
 		missed = s.Version // another process replaced it between the two reads
 	}
-}
-
-func (q Queries) sourceChunks(ctx context.Context, s Source) ([]byte, error) {
-	rows, err := q.reader.QueryContext(ctx, `SELECT data FROM source_chunks WHERE name = $1 AND version = $2 ORDER BY seq`, s.Name, s.Version)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	data := make([]byte, 0, s.Size)
-	for rows.Next() {
-		var chunk sql.RawBytes
-		if err := rows.Scan(&chunk); err != nil {
-			return nil, err
-		}
-		data = append(data, chunk...)
-	}
-	return data, rows.Err()
 }
 
 // PutSource makes data the source's copy, whole or not at all, and clears any

@@ -10,7 +10,8 @@ import (
 	"runtime"
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	_ "modernc.org/sqlite" // registers the "sqlite" driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Another process, such as a command run beside the server, may hold the write
@@ -19,7 +20,7 @@ const sqliteWait = "_pragma=busy_timeout(30000)"
 
 // openSQLite uses one writing connection and a pool of readers. Several
 // writers would only fail each other's transactions with SQLITE_BUSY.
-func openSQLite(path string) (*engine, error) {
+func openSQLite(path string, serving bool) (*engine, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -32,27 +33,46 @@ func openSQLite(path string) (*engine, error) {
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
-	writer, err := sqlitePool(path, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+	leave := func() {}
+	if serving {
+		var err error
+		if leave, err = lockFile(context.Background(), path+servingSuffix, sharedLock); err != nil {
+			return nil, err
+		}
+	}
+	writer, err := sqlitePool(path, 1, sqliteWait+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
 		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-16384)")
 	if err != nil {
+		leave()
 		return nil, err
 	}
-	reader, err := sqlitePool(path, max(4, runtime.GOMAXPROCS(0)), "_pragma=query_only(1)")
+	reader, err := sqlitePool(path, max(4, runtime.GOMAXPROCS(0)), sqliteWait+"&_pragma=query_only(1)")
 	if err != nil {
+		leave()
 		return nil, errors.Join(err, writer.Close())
 	}
 	return &engine{
 		reader:        reader,
 		writer:        writer,
 		jobDriver:     riversqlite.New(writer),
-		lockMigration: func(ctx context.Context) (func(), error) { return lockFile(ctx, path+lockSuffix) },
-		close:         func() error { return errors.Join(reader.Close(), writer.Close()) },
+		lockMigration: func(ctx context.Context) (func(), error) { return lockFile(ctx, path+lockSuffix, exclusiveLock) },
+		excludeServers: func(ctx context.Context) (func(), error) {
+			unlock, err := lockFile(ctx, path+servingSuffix, exclusiveLockNow)
+			if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_BUSY {
+				err = ErrInUse
+			}
+			return unlock, err
+		},
+		close: func() error {
+			defer leave()
+			return errors.Join(reader.Close(), writer.Close())
+		},
 	}, nil
 }
 
 func sqlitePool(path string, connections int, options string) (*sql.DB, error) {
 	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	pool, err := sql.Open("sqlite", "file:"+escaped+"?"+sqliteWait+"&"+options)
+	pool, err := sql.Open("sqlite", "file:"+escaped+"?"+options)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +81,23 @@ func sqlitePool(path string, connections int, options string) (*sql.DB, error) {
 	return pool, nil
 }
 
-const lockSuffix = "-lock"
+// The files beside the database that migrating and serving processes lock.
+const (
+	lockSuffix    = "-lock"
+	servingSuffix = "-serving"
+)
+
+// The ways to lock a file. All but the last wait for their turn.
+const (
+	sharedLock       = sqliteWait
+	exclusiveLock    = sqliteWait + "&" + exclusiveLockNow
+	exclusiveLockNow = "_txlock=exclusive&_pragma=journal_mode(OFF)"
+)
 
 // lockFile holds a transaction on an empty database: a lock between processes
 // that works on every platform and ends with its holder.
-func lockFile(ctx context.Context, path string) (unlock func(), err error) {
-	pool, err := sqlitePool(path, 1, "_txlock=exclusive&_pragma=journal_mode(OFF)")
+func lockFile(ctx context.Context, path, mode string) (unlock func(), err error) {
+	pool, err := sqlitePool(path, 1, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +105,14 @@ func lockFile(ctx context.Context, path string) (unlock func(), err error) {
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return func() {
+	unlock = func() {
 		rollback(tx)
 		_ = pool.Close() // nothing was written
-	}, nil
+	}
+	// A shared lock is taken by the first read.
+	if _, err := tx.ExecContext(ctx, `SELECT COUNT(*) FROM sqlite_schema`); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
 }

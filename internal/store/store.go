@@ -40,6 +40,8 @@ type Config struct {
 	Dir string
 	// URL names a PostgreSQL database. Empty means SQLite.
 	URL string
+	// Serving marks a server or worker. While one has the store open, [DB.Restore] refuses to run.
+	Serving bool
 	// Logger receives background failures. Nil discards them.
 	Logger *slog.Logger
 }
@@ -51,6 +53,8 @@ type DB struct {
 	log     *slog.Logger
 	jobs    *river.Client[*sql.Tx] // inserts only; see Work
 	results *Group[Result, struct{}]
+	// readResult closes with its pool.
+	readResult *sql.Stmt
 }
 
 // engine holds all that differs between the two databases.
@@ -60,7 +64,9 @@ type engine struct {
 	writer        *sql.DB
 	jobDriver     riverdriver.Driver[*sql.Tx]
 	lockMigration func(context.Context) (unlock func(), err error)
-	close         func() error
+	// excludeServers keeps serving processes out until unlock, or gives ErrInUse.
+	excludeServers func(context.Context) (unlock func(), err error)
+	close          func() error
 }
 
 // Open connects and brings the schema up to date. Several processes may do so at once.
@@ -70,9 +76,9 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 		err error
 	)
 	if cfg.URL != "" {
-		e, err = openPostgres(cfg.URL)
+		e, err = openPostgres(cfg.URL, cfg.Serving)
 	} else {
-		e, err = openSQLite(filepath.Join(cfg.Dir, FileName))
+		e, err = openSQLite(filepath.Join(cfg.Dir, FileName), cfg.Serving)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
@@ -87,6 +93,9 @@ func start(ctx context.Context, e *engine, log *slog.Logger) (*DB, error) {
 	db := &DB{Queries: Queries{reader: e.reader, writer: e.writer}, engine: e, log: log}
 	db.results = NewGroup(db, putResults)
 	err := e.migrate(ctx)
+	if err == nil {
+		db.readResult, err = e.reader.PrepareContext(ctx, selectResult)
+	}
 	if err == nil {
 		db.jobs, err = river.NewClient(e.jobDriver, &river.Config{Logger: log, MaxAttempts: maxJobAttempts})
 	}

@@ -3,7 +3,6 @@ package user
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"time"
 
 	"sitelens/internal/store"
@@ -26,9 +25,9 @@ type Session struct {
 	Account store.Account
 }
 
-// SignIn checks a password that came from peer, and returns the token of a new session.
-func (s *Service) SignIn(ctx context.Context, name, password string, peer netip.Addr) (token string, err error) {
-	u, err := s.verify(ctx, name, password, peer)
+// SignIn checks a password, and returns the token of a new session.
+func (s *Service) SignIn(ctx context.Context, name, password string, from Visitor) (token string, err error) {
+	u, err := s.verify(ctx, name, password, from)
 	if err != nil {
 		return "", err
 	}
@@ -58,12 +57,12 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 }
 
 // ChangePassword ends all of the user's sessions, and returns the token of a new one.
-func (s *Service) ChangePassword(ctx context.Context, name, current, chosen string, peer netip.Addr) (token string, err error) {
+func (s *Service) ChangePassword(ctx context.Context, name, current, chosen string, from Visitor) (token string, err error) {
 	hash, err := s.newHash(ctx, chosen)
 	if err != nil {
 		return "", err
 	}
-	u, err := s.verify(ctx, name, current, peer)
+	u, err := s.verify(ctx, name, current, from)
 	if err == nil {
 		err = s.db.Write(ctx, func(tx *store.Tx) error {
 			token, err = s.restart(ctx, tx, u, hash)
@@ -76,12 +75,12 @@ func (s *Service) ChangePassword(ctx context.Context, name, current, chosen stri
 	return token, err
 }
 
-func (s *Service) verify(ctx context.Context, name, password string, peer netip.Addr) (store.User, error) {
-	if err := s.admit(ctx, name, peer); err != nil {
-		return store.User{}, err
-	}
+func (s *Service) verify(ctx context.Context, name, password string, from Visitor) (store.User, error) {
 	u, err := s.Find(ctx, name)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return u, err
+	}
+	if err := s.admit(ctx, from.counters(name, u)); err != nil {
 		return u, err
 	}
 	right, err := s.matches(ctx, password, u.PasswordHash)

@@ -19,7 +19,7 @@ import (
 const password = "correct horse battery"
 
 // peer returns addresses that are kept for documentation. Nothing dials them.
-func peer(n int) netip.Addr { return netip.AddrFrom4([4]byte{192, 0, 2, byte(n)}) }
+func peer(n int) Visitor { return Visitor{Address: netip.AddrFrom4([4]byte{192, 0, 2, byte(n)})} }
 
 func newService(t *testing.T, db *store.DB) *Service {
 	accounts, err := account.New(t.Context(), db, account.Config{})
@@ -172,13 +172,13 @@ func TestSpreadOutGuessesAreThrottled(t *testing.T) {
 	s := newService(t, storetest.SQLite(t))
 	admitted := func(try func(i int) (string, netip.Addr)) (n int) {
 		for i := range attemptsOfPeer + 10 {
-			if name, from := try(i); s.admit(t.Context(), name, from) == nil {
+			if name, from := try(i); s.admit(t.Context(), Visitor{Address: from}.counters(name, store.User{})) == nil {
 				n++
 			}
 		}
 		return n
 	}
-	if n := admitted(func(i int) (string, netip.Addr) { return "one name", peer(i) }); n != attemptsOfName {
+	if n := admitted(func(i int) (string, netip.Addr) { return "one name", peer(i).Address }); n != attemptsOfName {
 		t.Errorf("one name from many addresses: %d", n)
 	}
 	if n := admitted(func(i int) (string, netip.Addr) {
@@ -188,6 +188,27 @@ func TestSpreadOutGuessesAreThrottled(t *testing.T) {
 	}
 	if n := admitted(func(i int) (string, netip.Addr) { return fmt.Sprint(i), netip.IPv6Loopback() }); n <= attemptsOfPeer {
 		t.Errorf("many users behind a proxy: %d", n)
+	}
+}
+
+func TestKnownBrowserHasALimitOfItsOwn(t *testing.T) {
+	s, ctx := newService(t, storetest.SQLite(t)), t.Context()
+	known, stranger := join(t, s, "known"), join(t, s, "stranger")
+	for i := range attemptsOfName {
+		testenv.Check(t, s.admit(ctx, peer(i).counters("known", known.User)))
+	}
+	for _, pass := range []string{"", "made.up", stranger.BrowserPass(), Session{}.BrowserPass()} {
+		if _, err := s.SignIn(ctx, "known", password, Visitor{Pass: pass}); !errors.As(err, new(Throttled)) {
+			t.Errorf("with the pass %q: %v", pass, err)
+		}
+	}
+	browser := Visitor{Pass: known.BrowserPass()}
+	expect(t, nil)(s.SignIn(ctx, "known", password, browser))
+	for range attemptsOfNameAndPeer {
+		expect(t, ErrWrongPassword)(s.SignIn(ctx, "known", "a wrong guess", browser))
+	}
+	if _, err := s.SignIn(ctx, "known", password, browser); !errors.As(err, new(Throttled)) {
+		t.Errorf("after its own guesses: %v", err)
 	}
 }
 

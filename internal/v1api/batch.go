@@ -1,9 +1,13 @@
 package v1api
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 
 	"sitelens/internal/account"
@@ -64,10 +68,24 @@ func timeOrNull(t time.Time) *string {
 	return new(t.UTC().Format(time.RFC3339))
 }
 
+// nameList reads a JSON list of names, or one string of them as a query string has it.
+type nameList []string
+
+func (l *nameList) UnmarshalJSON(data []byte) error {
+	var joined string
+	if json.Unmarshal(data, &joined) != nil {
+		return json.Unmarshal(data, (*[]string)(l))
+	}
+	*l = strings.Split(joined, ",")
+	return nil
+}
+
+// create takes its options in the body or, as upload does, in the query string.
 func (b batchAPI) create(ctx context.Context, c *wire.Call) (any, error) {
 	var body struct {
 		Domains       []string `json:"domains"`
 		Name          string   `json:"name"`
+		Taxonomies    nameList `json:"taxonomies"`
 		WebhookURL    string   `json:"webhook_url"`
 		WebhookSecret string   `json:"webhook_secret"`
 	}
@@ -80,10 +98,28 @@ func (b batchAPI) create(ctx context.Context, c *wire.Call) (any, error) {
 	case n > maxDomains:
 		return nil, lookup.Invalid("domains has %d entries and the limit is %d; POST /v1/batch/upload takes up to %d", n, maxDomains, batch.MaxRows)
 	}
-	return b.accept(ctx, c, batch.Request{Inputs: body.Domains, Name: body.Name, WebhookURL: body.WebhookURL, WebhookSecret: body.WebhookSecret})
+	return b.accept(ctx, c, batch.Request{
+		Inputs: body.Domains, Name: body.Name, Taxonomies: body.Taxonomies, WebhookURL: body.WebhookURL, WebhookSecret: body.WebhookSecret,
+	})
 }
 
+// upload takes its options in the query string or as the form's other fields.
+func (b batchAPI) upload(ctx context.Context, c *wire.Call) (any, error) {
+	file, err := readUpload(c)
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := batch.ReadInputs(bytes.NewReader(file), c.Params["column"])
+	if err != nil {
+		return nil, asRefusal(err)
+	}
+	return b.accept(ctx, c, batch.Request{Inputs: inputs})
+}
+
+// accept completes req from the call, and starts the batch.
 func (b batchAPI) accept(ctx context.Context, c *wire.Call, req batch.Request) (any, error) {
+	req.Name, req.Taxonomies = cmp.Or(req.Name, c.Params["name"]), append(req.Taxonomies, c.Params.List("taxonomies")...)
+	req.WebhookURL, req.WebhookSecret = cmp.Or(req.WebhookURL, c.Params["webhook_url"]), cmp.Or(req.WebhookSecret, c.Params["webhook_secret"])
 	req.AccountID, req.IdempotencyKey, req.BaseURL = c.Caller.Account.ID, c.Request.Header.Get("Idempotency-Key"), wire.BaseURL(c.Request, b.publicURL)
 	created, err := b.batches.Create(ctx, req)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 
+	"sitelens/internal/batch"
 	"sitelens/internal/lookup"
 	"sitelens/internal/store"
 	"sitelens/internal/wire"
@@ -47,7 +48,7 @@ func (b batchAPI) writeJSON(ctx context.Context, w io.Writer, found store.Batch)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	_, _ = fmt.Fprintf(out, `{"batch_id":%q,"status":%q,"total_domains":%d,"results":[`, found.ID, found.Status, found.Total)
-	count := map[string]int{}
+	count, fields := map[string]int{}, batch.FurtherFields(found)
 	for row, err := range b.batches.Rows(ctx, found) {
 		if err != nil {
 			return err
@@ -55,11 +56,24 @@ func (b batchAPI) writeJSON(ctx context.Context, w io.Writer, found store.Batch)
 		if len(count) > 0 {
 			_ = out.WriteByte(',')
 		}
-		if err := encoder.Encode(row); err != nil {
+		if err := encoder.Encode(rowReply(row, fields)); err != nil {
 			return err
 		}
 		count[row.Status]++
 	}
 	_, _ = fmt.Fprintf(out, `],"successful":%d,"failed":%d}`+"\n", count[store.RowOK], count[store.RowFailed])
 	return out.Flush()
+}
+
+// rowReply gives each further taxonomy the member that it has in a single call's reply.
+func rowReply(row batch.Row, fields []string) any {
+	if len(fields) == 0 {
+		return row
+	}
+	further := make(map[string]any, len(fields))
+	for i, field := range fields {
+		further[field] = row.Further[i]
+	}
+	row.Further = nil
+	return wire.Merged{row, further}
 }

@@ -9,6 +9,7 @@ CREATE TABLE batches (
     failed          BIGINT NOT NULL,
     error_code      TEXT NOT NULL,
     error_message   TEXT NOT NULL,
+    taxonomies      TEXT NOT NULL, -- joined by commas
     results_url     TEXT NOT NULL,
     webhook_url     TEXT NOT NULL,
     webhook_secret  TEXT NOT NULL,
