@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,7 +66,7 @@ func checkAgainstOpenAPI(t testing.TB, req *http.Request, r reply) {
 	}
 	if err != nil {
 		t.Errorf("openapi.yaml: the reply of %s does not match: %.700s", pattern, err)
-	} else if fields := undescribed(media.Schema.Value, value, ""); len(fields) > 0 && os.Getenv("CI") == "true" {
+	} else if fields := undescribed(media.Schema.Value, value, ""); len(fields) > 0 {
 		slices.Sort(fields)
 		t.Errorf("openapi.yaml: the reply of %s has undescribed fields %v", pattern, slices.Compact(fields))
 	}

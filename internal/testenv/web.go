@@ -65,11 +65,6 @@ func NewWeb(tb testing.TB) *Web {
 	return w
 }
 
-// Flags returns the command-line flags that confine sitelens to this Web.
-func (w *Web) Flags() []string {
-	return []string{"--offline", "--proxy", w.ProxyURL, "--ca-file", w.CAFile}
-}
-
 // Handle serves h at a URL, over both http and https. A URL without a path,
 // such as "https://shop.example", takes every path that has no handler of its own.
 func (w *Web) Handle(rawURL string, h http.HandlerFunc) {
