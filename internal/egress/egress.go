@@ -47,12 +47,11 @@ type Config struct {
 
 // Network hands out HTTP clients that share one policy.
 type Network struct {
-	guard        guard
-	proxy        *url.URL
-	offline      bool
-	resolver     *net.Resolver
-	resolverAddr string
-	roots        *x509.CertPool
+	guard    guard
+	proxy    *url.URL
+	offline  bool
+	resolver *net.Resolver
+	roots    *x509.CertPool
 
 	guarded, trusted *http.Client
 }
@@ -71,9 +70,9 @@ func New(cfg Config) (*Network, error) {
 		return nil, err
 	}
 	if cfg.Resolver != "" {
-		n.resolverAddr = withPort(cfg.Resolver, "53")
+		server := withPort(cfg.Resolver, "53")
 		n.resolver = &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, network, n.resolverAddr)
+			return new(net.Dialer).DialContext(ctx, network, server)
 		}}
 	}
 
@@ -109,14 +108,11 @@ func (n *Network) Offline() bool { return n.offline }
 // Resolver returns the resolver for DNS records. It is nil when offline, unless
 // the operator named a server.
 func (n *Network) Resolver() *net.Resolver {
-	if n.offline && n.resolverAddr == "" {
+	if n.offline && n.resolver == net.DefaultResolver {
 		return nil
 	}
 	return n.resolver
 }
-
-// ResolverAddr returns the operator's DNS server as host:port, or "".
-func (n *Network) ResolverAddr() string { return n.resolverAddr }
 
 // CloseIdleConnections releases the connections kept for reuse.
 func (n *Network) CloseIdleConnections() {

@@ -60,6 +60,16 @@ func newAnswerCache(cfg Config) *answerCache {
 // query. Failures are not cached, and neither is anything about a caller's own
 // text or markup.
 func Analyse[T any](ctx context.Context, v *Visit, kind string, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
+	return cached(ctx, v, kind, false, analyse)
+}
+
+// Glance is Analyse for an analysis that costs less than asking the store, which
+// it does not ask once the visit holds its page.
+func Glance[T any](ctx context.Context, v *Visit, kind string, analyse func(*Document) T) (T, Freshness, error) {
+	return cached(ctx, v, kind, v.hasContent.Load(), func(_ context.Context, doc *Document) (T, error) { return analyse(doc), nil })
+}
+
+func cached[T any](ctx context.Context, v *Visit, kind string, atHand bool, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
 	s := v.service
 	compute := func(ctx context.Context) (value T, err error) {
 		doc, err := v.Content(ctx)
@@ -82,7 +92,7 @@ func Analyse[T any](ctx context.Context, v *Visit, kind string, analyse func(con
 		return a.value.(T), Freshness{Cached: true, Updated: a.Updated}, nil
 	}
 	a, err := share(ctx, s, flight, func(ctx context.Context) (answer, error) {
-		if !v.Refresh {
+		if !v.Refresh && !atHand {
 			if a, ok := recall[T](ctx, s, key); ok {
 				s.cfg.Observe("cache", "store")
 				return a, nil

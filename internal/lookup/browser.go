@@ -86,9 +86,5 @@ func (v *Visit) Referred(ctx context.Context, doc *Document, referrer, query str
 	if err != nil {
 		return nil, fetchFailure(err)
 	}
-	referred := v.service.document(ctx, res, opts)
-	if failure := referred.failure(); failure != nil {
-		return nil, failure
-	}
-	return referred, nil
+	return withContent(v.service.document(ctx, res, opts), nil)
 }

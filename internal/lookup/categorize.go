@@ -3,7 +3,6 @@ package lookup
 import (
 	"context"
 	"errors"
-	"net"
 	"slices"
 	"time"
 
@@ -114,7 +113,7 @@ func (v *Visit) read(_ context.Context, doc *Document) (Reading, error) {
 	r := Reading{Language: doc.Language, Domain: v.Domain(), Thin: len(doc.Title)+len(doc.Description)+len(doc.Text) < thinBytes}
 	if doc.Response != nil {
 		r.FinalDomain = doc.URL.Hostname()
-		r.Home = v.Target.IsHome() && v.Target.Port() == "" && net.ParseIP(r.Domain) == nil
+		r.Home = v.Target.IsHome() && v.Target.Port() == "" && !weburl.IsAddress(r.Domain)
 	}
 	var err error
 	model, opts := v.service.cfg.Model, classify.Options{Explain: v.Explain}

@@ -3,15 +3,14 @@ package lookup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
-	"runtime/debug"
 	"strings"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"sitelens/internal/fetch"
 	"sitelens/internal/page"
+	"sitelens/internal/phrase"
 	"sitelens/internal/weburl"
 )
 
@@ -53,6 +52,8 @@ type Visit struct {
 	once    sync.Once
 	doc     *Document
 	err     error
+	// hasContent is set once doc is there and can be analysed.
+	hasContent atomic.Bool
 }
 
 // Visit checks a request. It fetches nothing yet.
@@ -83,20 +84,16 @@ func (v *Visit) Domain() string {
 
 // Document returns the page whatever it turned out to be, a wall or an error page included.
 func (v *Visit) Document(ctx context.Context) (*Document, error) {
-	v.once.Do(func() { v.doc, v.err = v.load(ctx) })
+	v.once.Do(func() {
+		v.doc, v.err = v.load(ctx)
+		v.hasContent.Store(v.err == nil && v.doc.failure() == nil)
+	})
 	return v.doc, v.err
 }
 
 // Content returns the page if it has content or is parked, and else a *Failure.
 func (v *Visit) Content(ctx context.Context) (*Document, error) {
-	doc, err := v.Document(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if failure := doc.failure(); failure != nil {
-		return nil, failure
-	}
-	return doc, nil
+	return withContent(v.Document(ctx))
 }
 
 // Further returns the content of another page that the analysis needs, such as
@@ -106,7 +103,10 @@ func (v *Visit) Further(ctx context.Context, u *url.URL) (*Document, error) {
 	if err != nil {
 		return nil, Invalid("%v", err)
 	}
-	doc, err := v.service.fetchShared(ctx, target, fetch.Options{Further: true}, v.Refresh)
+	return withContent(v.service.fetchShared(ctx, target, fetch.Options{Further: true}, v.Refresh))
+}
+
+func withContent(doc *Document, err error) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (v *Visit) load(ctx context.Context) (*Document, error) {
 	case v.Fetches():
 		return v.service.fetchShared(ctx, v.Target, fetch.Options{}, v.Refresh)
 	case v.HTML != "":
-		p := page.Parse(v.Target.URL, strings.ToValidUTF8(v.HTML[:min(len(v.HTML), fetch.MaxBodyBytes)], "\uFFFD"))
+		p := page.Parse(v.Target.URL, strings.ToValidUTF8(phrase.Clip(v.HTML, fetch.MaxBodyBytes), "\uFFFD"))
 		return &Document{Page: p, Verdict: p.Judge(0, nil)}, nil
 	case strings.TrimSpace(v.Text) == "":
 		return nil, noWords()
@@ -154,36 +154,4 @@ func (s *Service) fetchShared(ctx context.Context, target weburl.Target, opts fe
 		}
 		return doc, nil
 	})
-}
-
-// sharedWorkLimit bounds shared work whose first caller has no deadline.
-const sharedWorkLimit = 2 * time.Minute
-
-// share runs work once for all callers that ask under key at the same time. A
-// caller that leaves does not end it for the others.
-func share[T any](ctx context.Context, s *Service, key string, work func(context.Context) (T, error)) (T, error) {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		deadline = time.Now().Add(sharedWorkLimit)
-	}
-	done := s.flights.DoChan(key, func() (value any, err error) {
-		defer func() {
-			// Nothing above this goroutine could recover, and one page must not end the process.
-			if r := recover(); r != nil {
-				err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
-			}
-		}()
-		// Ending a little early lets the work say why it ran out of time.
-		ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(-time.Until(deadline)/50))
-		defer cancel()
-		return work(ctx)
-	})
-	select {
-	case result := <-done:
-		value, _ := result.Val.(T)
-		return value, result.Err
-	case <-ctx.Done():
-		var none T
-		return none, fetchFailure(ctx.Err())
-	}
 }

@@ -55,9 +55,7 @@ func isAboutHost(f Finding) bool { return f.Kind == threat.Homograph || f.Kind =
 
 // look reads the visit's page, or as much of the way to it as there is.
 func look(ctx context.Context, v *lookup.Visit) (seen sighting, unread *lookup.Failure, err error) {
-	seen, _, err = lookup.Analyse(ctx, v, sightingKind, func(_ context.Context, doc *lookup.Document) (sighting, error) {
-		return sightingOf(v, doc), nil
-	})
+	seen, _, err = lookup.Glance(ctx, v, sightingKind, func(doc *lookup.Document) sighting { return sightingOf(v, doc) })
 	if !errors.As(err, &unread) {
 		return seen, nil, err
 	}

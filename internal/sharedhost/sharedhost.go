@@ -3,13 +3,13 @@ package sharedhost
 
 import (
 	_ "embed"
-	"net/netip"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/publicsuffix"
 
 	"sitelens/internal/knownsite"
+	"sitelens/internal/weburl"
 )
 
 //go:embed hosts.txt
@@ -38,11 +38,7 @@ func Is(host string) bool {
 		return true
 	}
 	suffix, _ := publicsuffix.PublicSuffix(host)
-	if suffix != host {
-		return false
-	}
-	_, err := netip.ParseAddr(host) // the suffix list gives an address back unchanged too
-	return err != nil
+	return suffix == host && !weburl.IsAddress(host) // the suffix list gives an address back unchanged too
 }
 
 // Split divides a normalized host name into subdomains, the label that its
