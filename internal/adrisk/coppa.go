@@ -2,6 +2,7 @@ package adrisk
 
 import (
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -21,7 +22,8 @@ const (
 type COPPAInput struct {
 	Page    *page.Page
 	Browsed *page.Browsed
-	Policy  *page.Page // the page at PolicyToRead
+	// ReadPolicy fetches the privacy policy, or returns nil. It is called only where the policy could change the score.
+	ReadPolicy func(*url.URL) *page.Page
 }
 
 // COPPA is the risk that a page breaks the US rule on children's privacy. It is no legal finding.
@@ -79,7 +81,12 @@ func ScoreCOPPA(in COPPAInput) COPPA {
 	third := readStack(in.Page, in.Browsed)
 	asked := readCollection(in.Page, third)
 	collected, tracked, unsuitable := asked.part(), tracking(third, in.Browsed), appropriateness(in.Page, third)
-	controls := privacyControls(in, asked, asked.personal() || tracked.points >= advertisingPoints/2)
+	link := policyLink(in.Page)
+	var policy *page.Page
+	if link != nil && in.ReadPolicy != nil && chance >= worthReadingPolicy {
+		policy = in.ReadPolicy(link)
+	}
+	controls := privacyControls(link, policy, asked, asked.personal() || tracked.points >= advertisingPoints/2)
 	parts := COPPAParts{
 		ChildDirected: Part{Score: int(math.Round(content)), Max: partMax, Signals: signals},
 		Collection:    collected.scaled(scale), Tracking: tracked.scaled(scale),

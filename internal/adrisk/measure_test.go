@@ -140,8 +140,5 @@ func BenchmarkMFA(b *testing.B) {
 }
 
 func BenchmarkCOPPA(b *testing.B) {
-	benchmarkScore(b, func(p *page.Page) {
-		PolicyToRead(p)
-		ScoreCOPPA(COPPAInput{Page: p})
-	})
+	benchmarkScore(b, func(p *page.Page) { ScoreCOPPA(COPPAInput{Page: p}) })
 }

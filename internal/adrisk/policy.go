@@ -15,15 +15,6 @@ const (
 	worthReadingPolicy = 0.1
 )
 
-// PolicyToRead returns the address of the privacy policy that ScoreCOPPA should be
-// given, or nil if there is none or it could not change the score.
-func PolicyToRead(p *page.Page) *url.URL {
-	if chance, _ := childDirected(p); chance < worthReadingPolicy {
-		return nil
-	}
-	return policyLink(p)
-}
-
 // policyLink prefers a notice for children, and the site's own to that of a third party such as a CAPTCHA.
 func policyLink(p *page.Page) *url.URL {
 	var best *url.URL
@@ -72,16 +63,16 @@ func policyPhrases(policy *page.Page) phrase.Matches {
 	return found
 }
 
-func privacyControls(in COPPAInput, c collection, collects bool) part {
+func privacyControls(link *url.URL, policy *page.Page, c collection, collects bool) part {
 	var t part
-	switch link := policyLink(in.Page); {
+	switch {
 	case link == nil:
 		t.add(14, "privacy_policy", "no link to one")
-	case in.Policy == nil:
+	case policy == nil:
 		t.add(7, "privacy_policy", "linked at "+link.Host+link.Path+", but not read")
 	default:
 		t.add(0, "privacy_policy", "read at "+link.Host+link.Path)
-		found := policyPhrases(in.Policy)
+		found := policyPhrases(policy)
 		for _, control := range []struct {
 			label, name string
 			points      int

@@ -7,7 +7,10 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"time"
+
+	"github.com/maypok86/otter/v2"
 
 	"sitelens/internal/adrisk"
 	"sitelens/internal/audience"
@@ -26,6 +29,15 @@ type Service struct {
 	// Model is the operator's language model. It may be nil; if it is not, Logger hears of its failures.
 	Model  *llm.Client
 	Logger *slog.Logger
+
+	adsTxts *otter.Cache[string, *adrisk.AdsTxt] // by origin
+}
+
+// New returns a Service, whose Fetcher must then be set.
+func New(logger *slog.Logger) *Service {
+	return &Service{Logger: logger, adsTxts: otter.Must(&otter.Options[string, *adrisk.AdsTxt]{
+		MaximumSize: adsTxtSites, ExpiryCalculator: otter.ExpiryWriting[string, *adrisk.AdsTxt](adsTxtAge),
+	})}
 }
 
 // analyse is lookup.Analyse for pages with content of their own, which a parked domain lacks.
@@ -71,15 +83,21 @@ func (s *Service) Audience(ctx context.Context, v *lookup.Visit) (audience.Resul
 // COPPA scores a page, and reads its privacy policy where that can matter.
 func (s *Service) COPPA(ctx context.Context, v *lookup.Visit) (adrisk.COPPA, lookup.Freshness, error) {
 	return analyse(ctx, v, "coppa/"+adrisk.Version, func(ctx context.Context, doc *lookup.Document) adrisk.COPPA {
-		ctx, cancel := aside(ctx, pageTimeout)
-		defer cancel()
 		in := adrisk.COPPAInput{Page: doc.Page, Browsed: doc.Browsed}
-		if link := adrisk.PolicyToRead(doc.Page); link != nil && v.Fetches() {
-			// A policy that cannot be read is reported as such in the signals.
-			if policy, err := v.Further(ctx, link); err == nil {
-				in.Policy = policy.Page
-			}
+		if v.Fetches() {
+			in.ReadPolicy = func(link *url.URL) *page.Page { return readPolicy(ctx, v, link) }
 		}
 		return adrisk.ScoreCOPPA(in)
 	})
+}
+
+// readPolicy gives nil for a policy that cannot be read, which the score's signals then report.
+func readPolicy(ctx context.Context, v *lookup.Visit, link *url.URL) *page.Page {
+	ctx, cancel := aside(ctx, pageTimeout)
+	defer cancel()
+	policy, err := v.Further(ctx, link)
+	if err != nil {
+		return nil
+	}
+	return policy.Page
 }

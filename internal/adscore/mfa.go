@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"sitelens/internal/adrisk"
 	"sitelens/internal/fetch"
@@ -19,6 +20,12 @@ import (
 const (
 	paidReferrer = "https://l.facebook.com/"
 	paidQuery    = "utm_source=facebook&utm_medium=cpc&utm_campaign=sitelens"
+)
+
+// A list of placements has many pages of each site, and an ads.txt can be as large as a page.
+const (
+	adsTxtSites = 10_000
+	adsTxtAge   = time.Hour
 )
 
 // MFA scores a page. For one that it fetched, it also reads ads.txt and visits the page as a paid visitor.
@@ -38,7 +45,7 @@ func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.
 		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL), Judgement: judgement}
 		var wg sync.WaitGroup
 		if v.Fetches() {
-			wg.Go(func() { in.AdsTxt = s.adsTxt(ctx, doc.Response.URL) })
+			wg.Go(func() { in.AdsTxt = s.adsTxt(ctx, doc.Response.URL, v.Refresh) })
 			wg.Go(func() { comparePaid(ctx, v, doc, &in) })
 		}
 		wg.Wait()
@@ -56,8 +63,19 @@ func comparePaid(ctx context.Context, v *lookup.Visit, doc *lookup.Document, in 
 }
 
 // adsTxt returns nil if it cannot tell, and zero counts if the site has no such file.
-// The file belongs on the root domain, though a subdomain may have its own.
-func (s *Service) adsTxt(ctx context.Context, page *url.URL) *adrisk.AdsTxt {
+func (s *Service) adsTxt(ctx context.Context, page *url.URL, refresh bool) *adrisk.AdsTxt {
+	origin := page.Scheme + "://" + page.Host
+	counts, known := s.adsTxts.GetIfPresent(origin)
+	if !known || refresh {
+		if counts = s.fetchAdsTxt(ctx, page); counts != nil {
+			s.adsTxts.Set(origin, counts)
+		}
+	}
+	return counts
+}
+
+// fetchAdsTxt looks on the root domain too, where the file belongs, though a subdomain may have its own.
+func (s *Service) fetchAdsTxt(ctx context.Context, page *url.URL) *adrisk.AdsTxt {
 	ctx, cancel := aside(ctx, fileTimeout)
 	defer cancel()
 	hosts := []string{page.Host}

@@ -11,7 +11,7 @@ import (
 
 func (a *app) adScores() (*adscore.Service, error) {
 	return lazy(a, func() (_ *adscore.Service, err error) {
-		s := &adscore.Service{Logger: a.logger()}
+		s := adscore.New(a.logger())
 		if s.Model, err = a.languageModel(); err != nil {
 			return nil, err
 		}

@@ -52,6 +52,12 @@ func TestThreeScoresShareOneFetch(t *testing.T) {
 	if len(direct) != 1 || len(paid) != 1 || <-paid == "" {
 		t.Errorf("%d direct and %d paid fetches, want one of each, the paid one with a referrer", len(direct), len(paid))
 	}
+	in.web.HTML("https://paper.example/stew", soupPage()+adTag)
+	n.form(mfaPath, "query", "https://paper.example/stew").expect(200, "signals.ads_txt.direct", 1)
+	n.form(mfaPath, "query", "https://paper.example/stew", "refresh", "1").expect(200)
+	if hits := in.web.Hits("https://paper.example/ads.txt"); hits != 2 {
+		t.Errorf("ads.txt was fetched %d times, want once and again for the refresh", hits)
+	}
 }
 
 func TestNoScoreWithoutAPage(t *testing.T) {
