@@ -24,28 +24,38 @@ var (
 	credit = pattern(`(?i)\b(?:photo|foto|image|getty|shutterstock|openstreetmap|map data|reuters|associated press|factset|themes?\b|powered by|software|platform by|xenforo|vbulletin|phpbb|jelsoft|invision|simple machines)`)
 )
 
-// notices returns what the copyright notices name, the last on the page first.
-func (s sheet) notices() (holders []string) {
+// notice is a copyright notice.
+type notice struct {
+	holder string
+	credit bool // it reads as a credit, as that of a software company may
+}
+
+// readNotices returns the last on the page first.
+func (s sheet) readNotices() (notices []notice) {
 	for _, line := range slices.Backward(slices.Concat(s.body[max(len(s.body)-8, 0):], s.footer)) {
 		if !isCopyright(line) {
 			continue
 		}
-		holder := strings.Trim(noticeEnd().ReplaceAllString(noticeStart().ReplaceAllString(line, ""), ""), " ,")
-		if holder != "" && (s.site.Matches(holder) || !credit().MatchString(noticeBefore(line, holder))) {
-			holders = append(holders, holder)
+		if holder := strings.Trim(noticeEnd().ReplaceAllString(noticeStart().ReplaceAllString(line, ""), ""), " ,"); holder != "" {
+			before, _, _ := strings.Cut(line, holder)
+			notices = append(notices, notice{holder, credit().MatchString(before + holder)})
 		}
 	}
-	return holders
+	return notices
 }
 
-// noticeBefore returns a notice up to the end of its holder's name.
-func noticeBefore(line, holder string) string {
-	before, _, _ := strings.Cut(line, holder)
-	return before + holder
+// holders returns who the copyright notices name, without the credits to others.
+func (s sheet) holders() (names []string) {
+	for _, n := range s.notices {
+		if !n.credit || s.site.Matches(n.holder) {
+			names = append(names, n.holder)
+		}
+	}
+	return names
 }
 
 func (s sheet) copyrightHolder() string {
-	for _, holder := range s.notices() {
+	for _, holder := range s.holders() {
 		if holder, _, _ = strings.Cut(holder, ". "); s.site.Matches(holder) && isCapitalised(holder) && strings.Count(holder, " ") < 4 {
 			return strings.TrimSuffix(holder, ".")
 		}
@@ -56,13 +66,13 @@ func (s sheet) copyrightHolder() string {
 // legalName trusts an imprint and a copyright notice. Elsewhere, a company must bear the site's name.
 func (s sheet) legalName() string {
 	var named []string
-	for _, line := range slices.Concat(s.notices(), s.footer, s.body) {
+	for _, line := range slices.Concat(s.holders(), s.footer, s.body) {
 		named = append(named, legalNames(line)...)
 	}
 	if at := slices.IndexFunc(named, s.site.Matches); at >= 0 {
 		return named[at]
 	}
-	trusted := s.notices()
+	trusted := s.holders()
 	if s.role == imprintPage {
 		trusted = slices.Concat(s.body[:min(len(s.body), 8)], trusted)
 	}

@@ -22,10 +22,11 @@ const (
 // sheet is one page of a site, with the part of its text in which the site speaks of itself.
 type sheet struct {
 	*page.Page
-	site   *Site
-	role   role
-	body   []string // lines; none on an article or a listing, which are about others
-	footer []string
+	site    *Site
+	role    role
+	body    []string // lines; none on an article or a listing, which are about others
+	footer  []string
+	notices []notice
 }
 
 // Read returns the facts on a page and on further pages of its site. home tells
@@ -118,6 +119,7 @@ func newSheet(p *page.Page, site *Site, r role) sheet {
 		// These may be readers' comments, and an unmarked footer the end of the text.
 		s.footer = slices.DeleteFunc(lastLines(p.Text, 400), func(line string) bool { return !isCopyright(line) })
 	}
+	s.notices = s.readNotices()
 	return s
 }
 

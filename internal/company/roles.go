@@ -28,15 +28,20 @@ func roleNamed(name string) role {
 	if len(name) > 40 {
 		return otherPage
 	}
-	switch name = squash(name); {
-	case among(" imprint impressum legalnotice legalnotices mentionslegales avisolegal notelegali colofon legalinformation companyinformation 特定商取引法に基づく表記 реквизиты ", name):
+	switch squash(name) {
+	case "imprint", "impressum", "legalnotice", "legalnotices", "mentionslegales", "avisolegal", "notelegali", "colofon", "legalinformation",
+		"companyinformation", "特定商取引法に基づく表記", "реквизиты":
 		return imprintPage
-	case among(" about aboutus ourstory whoweare company ourcompany companyprofile aboutthecompany uberuns ueberuns unternehmen apropos aproposdenous quisommesnous "+
-		"sobrenosotros quienessomos nosotros chisiamo sobre sobrenos quemsomos overons omoss onas hakkimizda tentangkami онас окомпании 会社概要 企業情報 关于我们 關於我們 회사소개 ", name):
+	case "about", "aboutus", "ourstory", "whoweare", "company", "ourcompany", "companyprofile", "aboutthecompany", "uberuns", "ueberuns",
+		"unternehmen", "apropos", "aproposdenous", "quisommesnous", "sobrenosotros", "quienessomos", "nosotros", "chisiamo", "sobre",
+		"sobrenos", "quemsomos", "overons", "omoss", "onas", "hakkimizda", "tentangkami", "онас", "окомпании", "会社概要", "企業情報", "关于我们",
+		"關於我們", "회사소개":
 		return aboutPage
-	case among(" contact contacts contactus getintouch kontakt kontakty contacto contactenos contato contatti nouscontacter contacteznous iletisim контакты お問い合わせ 联系我们 ", name):
+	case "contact", "contacts", "contactus", "getintouch", "kontakt", "kontakty", "contacto", "contactenos", "contato", "contatti",
+		"nouscontacter", "contacteznous", "iletisim", "контакты", "お問い合わせ", "联系我们":
 		return contactPage
-	case among(" privacy privacypolicy privacynotice privacystatement datenschutz datenschutzerklarung politiquedeconfidentialite politicadeprivacidad politicadeprivacidade privacybeleid ", name):
+	case "privacy", "privacypolicy", "privacynotice", "privacystatement", "datenschutz", "datenschutzerklarung", "politiquedeconfidentialite",
+		"politicadeprivacidad", "politicadeprivacidade", "privacybeleid":
 		return privacyPage
 	}
 	return otherPage

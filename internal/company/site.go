@@ -144,7 +144,7 @@ func (s sheet) name() (name, source string) {
 		}
 	}
 	// Without the domain's support, it takes two witnesses.
-	if holders := s.notices(); len(holders) > 0 {
+	if holders := s.holders(); len(holders) > 0 {
 		for _, part := range nameParts(s.Title) {
 			if words := nameWords(part); plausibleName(part) && len(words) > 1 && strings.HasPrefix(strings.Join(nameWords(holders[0]), ""), strings.Join(words, "")) {
 				return part, "title"

@@ -55,6 +55,14 @@ func ParseProfile(address string) (Profile, bool) {
 	return Profile{network, handle, clean.String()}, squash(handle) != "" && len(handle) <= 100 && !strings.ContainsAny(handle, " {}<>:")
 }
 
+// leadsToNetwork spares most of a page's links the cost of parsing.
+func leadsToNetwork(address string) bool {
+	_, rest, _ := strings.Cut(address, "//")
+	host, _, _ := strings.Cut(rest, "/")
+	network, _ := networkAt(strings.ToLower(host))
+	return network != ""
+}
+
 func networkAt(host string) (network, canonical string) {
 	// Only "www", "m" or a language may stand before the name: other subdomains are help and developer sites.
 	if prefix, rest, _ := strings.Cut(host, "."); strings.Contains(rest, ".") && (len(prefix) <= 3 || prefix == "mobile" || strings.Contains(prefix, "-")) {
@@ -91,7 +99,7 @@ func (s sheet) profiles() []Profile {
 	}
 	for _, link := range s.Links {
 		switch {
-		case !strings.Contains(link.Href, "//") || len(named) > 100:
+		case !leadsToNetwork(link.Href) || len(named) > 100:
 		case isCredit(link):
 			consider(link.Href, nil)
 		case link.Region == page.RegionFooter || link.Region == page.RegionNavigation:

@@ -107,6 +107,14 @@ func TestEnrichDomain(t *testing.T) {
 	}
 }
 
+func TestTheSamePageAgainIsNoImprint(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://guide.example", `<title>Town guide</title><p>Vale Clay Works GmbH<p>Ringweg 1, 10115 Berlin
+		<p>We list the potteries that are worth a visit this year.<footer><a href="/impressum">Impressum</a></footer>`)
+	jsonLines(t, in.run("enrich", "guide.example"))[0].has("company.legal_name", "null", "enrichment.pages_read", "1")
+}
+
 func TestWeakSignsAreNoFacts(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t)

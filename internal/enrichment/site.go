@@ -52,7 +52,7 @@ func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (
 		var pages []company.Further
 		complete := true
 		if further && v.Fetches() {
-			pages, complete = fetchFurther(ctx, v, company.FurtherPages(doc.Page, isHome(v)))
+			pages, complete = fetchFurther(ctx, v, doc.Page)
 		}
 		r := siteReading{company.Read(doc.Page, isHome(v), pages...), company.SelfDescription(doc.Page, isHome(v), pages...), 1 + len(pages)}
 		if !complete {
@@ -66,7 +66,8 @@ func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (
 	return reading, err
 }
 
-func fetchFurther(ctx context.Context, v *lookup.Visit, wanted []company.Further) (fetched []company.Further, complete bool) {
+func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetched []company.Further, complete bool) {
+	wanted := company.FurtherPages(first, isHome(v))
 	limit := furtherTime
 	if deadline, ok := ctx.Deadline(); ok {
 		limit = min(limit, time.Until(deadline)/2)
@@ -86,10 +87,12 @@ func fetchFurther(ctx context.Context, v *lookup.Visit, wanted []company.Further
 	all.Wait()
 	complete = true
 	for i, err := range errs {
-		if err == nil {
+		if err != nil {
+			failure, ok := errors.AsType[*lookup.Failure](err)
+			complete = complete && ok && !failure.Retryable
+		} else if wanted[i].Page.HTML != first.HTML {
+			// Many sites answer every path with the same page, whose listings are then no imprint.
 			fetched = append(fetched, wanted[i])
-		} else if failure, ok := errors.AsType[*lookup.Failure](err); !ok || failure.Retryable {
-			complete = false
 		}
 	}
 	return fetched, complete
