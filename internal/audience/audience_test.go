@@ -181,3 +181,21 @@ func BenchmarkSegment(b *testing.B) {
 		Segment(pages[i%len(pages)], []classify.Category{{Node: node, Confidence: 0.9}})
 	}
 }
+
+// FuzzSegment keeps its texts short: the fuzzer shrinks each new find in quadratic time.
+func FuzzSegment(f *testing.F) {
+	for _, seed := range []string{"$3 million, 5 €", "Best shoes for men", "100円 add to cart"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if len(text) > 32 {
+			t.Skip()
+		}
+		r := segment(t, "Style & Fashion", "<title>"+text+"</title><p>"+strings.Repeat(text+" a b c ", 2))
+		for _, found := range r.Evidence {
+			if r.Labels[found.Code] == "" || found.Reason == "" || vocabulary().byCode[found.Code].Withheld {
+				t.Errorf("got %+v", found)
+			}
+		}
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/maypok86/otter/v2"
@@ -61,10 +62,10 @@ func New(cfg Config) (s *Service, err error) {
 
 // Entry describes a taxonomy that an account can name.
 type Entry struct {
-	Name  string `json:"name"`
-	Title string `json:"title"`
+	Name   string `json:"name"`
+	Title  string `json:"title"`
+	Custom bool   `json:"custom"`
 	// AllAccounts is set unless it is the account's own.
-	Custom      bool `json:"custom"`
 	AllAccounts bool `json:"all_accounts"`
 	Installed   bool `json:"installed"`
 	Categories  int  `json:"categories"`
@@ -154,7 +155,7 @@ func builtIn(name string) bool { return name == "iab" || name == "filtering" }
 func (s Selection) Classify(ctx context.Context, v *lookup.Visit, r lookup.Result) ([][]classify.Category, error) {
 	lists := make([][]classify.Category, len(s.taxonomies))
 	for i, t := range s.taxonomies {
-		kind := strings.Join([]string{"taxonomy/1", t.version, s.model.Version(), string(rune('0' + s.Tier))}, "/")
+		kind := strings.Join([]string{"taxonomy/1", t.version, s.model.Version(), strconv.Itoa(s.Tier)}, "/")
 		var err error
 		lists[i], _, err = lookup.Analyse(ctx, v, kind, func(_ context.Context, doc *lookup.Document) ([]classify.Category, error) {
 			index, err := t.index()
@@ -167,18 +168,20 @@ func (s Selection) Classify(ctx context.Context, v *lookup.Visit, r lookup.Resul
 			}
 			return index.Match(treematch.SubjectOf(doc.Page), opts), nil
 		})
-		if _, failed := errors.AsType[*lookup.Failure](err); failed && r.Source != lookup.SourcePage {
+		if _, failed := errors.AsType[*lookup.Failure](err); failed && !fromPage(r) {
 			break
-		} else if err != nil && !failed {
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	return lists, nil
 }
 
+func fromPage(r lookup.Result) bool { return r.Source == lookup.SourcePage && len(r.V3) > 0 }
+
 // topics is the model's own answer. One account's override must not reach a result that all accounts share.
 func (s Selection) topics(doc *lookup.Document, r lookup.Result) []classify.Category {
-	if r.Source == lookup.SourcePage && len(r.V3) > 0 {
+	if fromPage(r) {
 		return r.V3
 	}
 	result, _ := s.model.Page(doc.Page, classify.Options{}) // a page with no words has no topics

@@ -32,8 +32,7 @@ const (
 
 // Index is a tree made ready for matching. It is safe for concurrent use.
 type Index struct {
-	Tree *taxonomy.Tree
-
+	tree    *taxonomy.Tree
 	kind    Kind
 	weights weights
 	encoder *encoder.Encoder
@@ -43,29 +42,29 @@ type Index struct {
 	// bias keeps a branch from winning by its number of nodes.
 	bias []float32
 
-	phrases  []phrase
+	names    []name
 	postings map[string][]posting
 	// favoured maps an IAB v3 path to the nodes that it makes likelier.
 	favoured map[string][]int
 	scratch  sync.Pool
 }
 
-// phrase is one of a node's names. worth is low for a name, such as "Accessories", that many have.
-type phrase struct {
+// name is one thing that a node is called. worth is low for a name, such as "Accessories", that many have.
+type name struct {
 	node  int32
 	worth float32
 }
 
-// posting says what share of a phrase a word is.
+// posting says what share of a name a word is.
 type posting struct {
-	phrase int32
-	share  float32
-	last   bool // the word is the phrase's noun
+	name  int32
+	share float32
+	last  bool // the word is the name's noun
 }
 
 // New indexes a tree. notes is nil, or has an item for each node.
 func New(enc *encoder.Encoder, tree *taxonomy.Tree, notes []Notes, kind Kind) *Index {
-	x := &Index{Tree: tree, kind: kind, weights: weightsOf(kind), encoder: enc}
+	x := &Index{tree: tree, kind: kind, weights: weightsOf(kind), encoder: enc}
 	notes = append(make([]Notes, 0, len(tree.Nodes())), notes...)[:len(tree.Nodes())]
 	x.addKnowledge(notes)
 	var embedded sync.WaitGroup
@@ -82,7 +81,9 @@ func lastName(node taxonomy.Node) string {
 }
 
 func (x *Index) embed(notes []Notes) {
-	for i, node := range x.Tree.Nodes() {
+	var above encoder.Vector
+	lastParent := taxonomy.Root
+	for i, node := range x.tree.Nodes() {
 		v := x.encoder.Embed(lastName(node))
 		if text := notes[i].Description; text != "" {
 			described := x.encoder.Embed(text)
@@ -98,8 +99,10 @@ func (x *Index) embed(notes []Notes) {
 			v.AddScaled(&centre, descriptionShare)
 		}
 		v.Normalize()
-		if parent := x.Tree.Parent(i); parent != taxonomy.Root {
-			above := x.rows.Row(parent)
+		if parent := x.tree.Parent(i); parent != taxonomy.Root {
+			if parent != lastParent {
+				above, lastParent = x.rows.Row(parent), parent
+			}
 			v.AddScaled(&above, parentShare)
 			v.Normalize()
 		}
@@ -122,49 +125,51 @@ func (x *Index) embed(notes []Notes) {
 const longestTerm = 3
 
 func (x *Index) indexWords(notes []Notes) {
-	var all [][]string
-	uses := map[string]int{}
-	add := func(node int, name string) {
-		for _, words := range phrasesOf(name) {
-			all, x.phrases = append(all, words), append(x.phrases, phrase{node: int32(node)})
-			for _, word := range words {
-				uses[word]++
-			}
-		}
-	}
-	for i, node := range x.Tree.Nodes() {
-		add(i, lastName(node))
+	x.postings = make(map[string][]posting, len(notes)/2)
+	for i, node := range x.tree.Nodes() {
+		x.addNames(i, lastName(node))
 		for _, term := range notes[i].Terms {
-			add(i, term)
+			x.addNames(i, term)
 		}
 		for _, example := range notes[i].Examples {
 			if strings.Count(example, " ") < longestTerm {
-				add(i, example)
+				x.addNames(i, example)
 			}
 		}
 	}
-	rarity := make(map[string]float32, len(uses))
-	for word, n := range uses {
-		rarity[word] = float32(1 / math.Pow(float64(n), 0.1))
+	// A word's share of a name is its rarity among that of all the name's words.
+	totals := make([]float64, len(x.names)) // wide enough to add them exactly, in any order
+	for _, postings := range x.postings {
+		rarity := float32(1 / math.Pow(float64(len(postings)), 0.1))
+		for i := range postings {
+			postings[i].share = rarity
+			totals[postings[i].name] += float64(rarity)
+		}
 	}
-	x.postings = make(map[string][]posting, len(uses))
-	for i, words := range all {
-		var total float32
-		for _, word := range words {
-			total += rarity[word]
+	for _, postings := range x.postings {
+		for i := range postings {
+			postings[i].share /= float32(totals[postings[i].name])
 		}
-		x.phrases[i].worth = float32(math.Sqrt(float64(total)))
-		for j, word := range words {
-			x.postings[word] = append(x.postings[word], posting{int32(i), rarity[word] / total, j == len(words)-1})
+	}
+	for i, total := range totals {
+		x.names[i].worth = float32(math.Sqrt(total))
+	}
+}
+
+func (x *Index) addNames(node int, text string) {
+	for _, words := range phrasesOf(text) {
+		for i, word := range words {
+			x.postings[word] = append(x.postings[word], posting{name: int32(len(x.names)), last: i == len(words)-1})
 		}
+		x.names = append(x.names, name{node: int32(node)})
 	}
 }
 
 func (x *Index) weighBranches() {
-	x.bias = make([]float32, len(x.Tree.Nodes()))
+	x.bias = make([]float32, len(x.tree.Nodes()))
 	for i := range x.bias {
-		if parent := x.Tree.Parent(i); parent != taxonomy.Root {
-			x.bias[i] = x.bias[parent] - x.weights.size*float32(math.Log(1+float64(len(x.Tree.Children(parent)))))
+		if parent := x.tree.Parent(i); parent != taxonomy.Root {
+			x.bias[i] = x.bias[parent] - x.weights.size*float32(math.Log(1+float64(len(x.tree.Children(parent)))))
 		}
 	}
 }

@@ -17,13 +17,13 @@ func (x *Index) addKnowledge(notes []Notes) {
 		return
 	}
 	byName := map[string][]int{}
-	for i, node := range x.Tree.Nodes() {
+	for i, node := range x.tree.Nodes() {
 		name := strings.ToLower(lastName(node))
 		byName[name] = append(byName[name], i)
 	}
 	// find gives the node nearest the root, since a name deep in a tree may mean something else.
 	find := func(ending string) (found int, ok bool) {
-		nodes := x.Tree.Nodes()
+		nodes := x.tree.Nodes()
 		ending = strings.ToLower(ending)
 		for _, i := range byName[strings.TrimSpace(ending[strings.LastIndexByte(ending, '>')+1:])] {
 			if strings.HasSuffix("> "+strings.ToLower(nodes[i].Path), "> "+ending) && (!ok || nodes[i].Tier < nodes[found].Tier) {
@@ -36,7 +36,7 @@ func (x *Index) addKnowledge(notes []Notes) {
 	for topic, endings := range rows(prefix + "-topics.txt") {
 		x.favoured[topic] = nil
 		for _, ending := range endings {
-			if node, ok := find(ending); ok && x.Tree.Nodes()[node].Tier <= strings.Count(ending, ">")+3 {
+			if node, ok := find(ending); ok && x.tree.Nodes()[node].Tier <= strings.Count(ending, ">")+3 {
 				x.favoured[topic] = append(x.favoured[topic], node)
 			}
 		}

@@ -28,17 +28,17 @@ type Options struct {
 
 type scratch struct {
 	scores, exact, prior []float32
-	covered              []float32 // of each phrase
+	covered              []float32 // of each name
 	nouns                []bool
 	touched              []int32
 	present              map[string]float32
 }
 
 func newScratch(x *Index) *scratch {
-	nodes := len(x.Tree.Nodes())
+	nodes := len(x.tree.Nodes())
 	return &scratch{
 		scores: make([]float32, x.rows.Len()), exact: make([]float32, nodes), prior: make([]float32, nodes),
-		covered: make([]float32, len(x.phrases)), nouns: make([]bool, len(x.phrases)), present: map[string]float32{},
+		covered: make([]float32, len(x.names)), nouns: make([]bool, len(x.names)), present: map[string]float32{},
 	}
 }
 
@@ -72,7 +72,7 @@ func (x *Index) compareMeaning(s *scratch, subject Subject) bool {
 	return length > 0
 }
 
-// compareWords gives each node the score of its best-covered phrase.
+// compareWords gives each node the score of its best-covered name.
 func (x *Index) compareWords(s *scratch, subject Subject) bool {
 	clear(s.present)
 	clear(s.exact)
@@ -93,19 +93,19 @@ func (x *Index) compareWords(s *scratch, subject Subject) bool {
 	s.touched = s.touched[:0]
 	for word, weight := range s.present {
 		for _, p := range x.postings[word] {
-			if s.covered[p.phrase] == 0 {
-				s.touched = append(s.touched, p.phrase)
+			if s.covered[p.name] == 0 {
+				s.touched = append(s.touched, p.name)
 			}
-			s.covered[p.phrase] += p.share * weight
-			s.nouns[p.phrase] = s.nouns[p.phrase] || p.last
+			s.covered[p.name] += p.share * weight
+			s.nouns[p.name] = s.nouns[p.name] || p.last
 		}
 	}
 	for _, i := range s.touched {
-		score := s.covered[i] * s.covered[i] * x.phrases[i].worth
+		score := s.covered[i] * s.covered[i] * x.names[i].worth
 		if !s.nouns[i] {
 			score *= modifierShare
 		}
-		s.exact[x.phrases[i].node] = max(s.exact[x.phrases[i].node], score)
+		s.exact[x.names[i].node] = max(s.exact[x.names[i].node], score)
 		s.covered[i], s.nouns[i] = 0, false
 	}
 	return len(s.touched) > 0
@@ -152,7 +152,7 @@ func (x *Index) chances(s *scratch) []float32 {
 		if s.prior[i] > 0 {
 			s.prior[i] = x.weights.topic * float32(math.Log(float64(1+s.prior[i]/topicFloor)))
 		}
-		if parent := x.Tree.Parent(i); parent != taxonomy.Root {
+		if parent := x.tree.Parent(i); parent != taxonomy.Root {
 			s.exact[i] += pathShare * s.exact[parent]
 			s.prior[i] = max(s.prior[i], s.prior[parent])
 		}
@@ -167,7 +167,7 @@ func (x *Index) chances(s *scratch) []float32 {
 		}
 	}
 	for i := len(scores) - 1; i >= 0; i-- {
-		if parent := x.Tree.Parent(i); parent != taxonomy.Root {
+		if parent := x.tree.Parent(i); parent != taxonomy.Root {
 			scores[parent] += scores[i]
 		}
 		scores[i] /= total
@@ -178,11 +178,11 @@ func (x *Index) chances(s *scratch) []float32 {
 // choose follows the likeliest branch while a child keeps enough of its parent's
 // chance, takes the node it ends at out of the tree, and starts again.
 func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category) {
-	nodes := x.Tree.Nodes()
+	nodes := x.tree.Nodes()
 	for range 2 * mostCategories {
 		node := taxonomy.Root
 		for node == taxonomy.Root || nodes[node].Tier != tier {
-			children := x.Tree.Children(node)
+			children := x.tree.Children(node)
 			if len(children) == 0 {
 				break
 			}
@@ -200,7 +200,7 @@ func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category)
 			}
 			chosen = append(chosen, classify.Category{Node: nodes[node], Confidence: math.Round(float64(min(chance, 1))*1e4) / 1e4})
 		}
-		for up, taken := node, chances[node]; up != taxonomy.Root; up = x.Tree.Parent(up) {
+		for up, taken := node, chances[node]; up != taxonomy.Root; up = x.tree.Parent(up) {
 			chances[up] -= taken
 		}
 	}

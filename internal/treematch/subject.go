@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sitelens/internal/page"
+	"sitelens/internal/phrase"
 )
 
 // Bytes read of each part, which bound the work.
@@ -37,10 +38,10 @@ func SubjectOf(p *page.Page) Subject {
 		s.readMarkup(p)
 	}
 	if s.Lead == "" {
-		s.Lead = head(s.Body, leadLimit)
+		s.Lead = phrase.Clip(s.Body, leadLimit)
 		s.Body = s.Body[len(s.Lead):]
 	}
-	return Subject{head(s.Title, titleLimit), head(s.Trail, leadLimit), head(s.Lead, leadLimit), head(s.Body, bodyLimit)}
+	return Subject{phrase.Clip(s.Title, titleLimit), phrase.Clip(s.Trail, leadLimit), phrase.Clip(s.Lead, leadLimit), phrase.Clip(s.Body, bodyLimit)}
 }
 
 func (s *Subject) readMarkup(p *page.Page) {
@@ -71,15 +72,4 @@ func withoutSite(p *page.Page) string {
 		return title
 	}
 	return p.Title
-}
-
-// head returns at most limit bytes, and ends at a space if there is one near.
-func head(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	if space := strings.LastIndexByte(text[:limit], ' '); space > limit-32 {
-		limit = space
-	}
-	return text[:limit]
 }
