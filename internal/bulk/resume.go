@@ -66,7 +66,7 @@ func (e *earlierRows) answers(it item) (bool, error) {
 	prefix := strings.TrimSuffix(csvLine(it.label, ""), "\n")
 	if e.Format == JSONL {
 		head, _ := wire.Marshal(rowHead{Input: it.label})
-		prefix = strings.TrimSuffix(string(head), "}")+`,"status":"`
+		prefix = strings.TrimSuffix(string(head), "}") + `,"status":"`
 	}
 	rest, found, err := e.next(prefix)
 	if found {
