@@ -80,10 +80,7 @@ func (c *collection) noteField(f page.Field) {
 	// The rule lets a site take a parent's address in order to ask for consent.
 	case kind == "" || kind == "search" || kind == "email" && words.Has("parental_consent"):
 	case c.asks[kind] == "":
-		if shown == "" {
-			shown = cmp.Or(f.Name, f.Type)
-		}
-		c.asks[kind] = "the field " + phrase.Quote([]string{phrase.Clip(shown, 60)})
+		c.asks[kind] = "the field " + phrase.Quote([]string{phrase.Clip(cmp.Or(f.Label, f.Placeholder, f.Name, f.Type), 60)})
 	}
 }
 

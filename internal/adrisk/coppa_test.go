@@ -97,6 +97,7 @@ func TestChildrensPagesInOtherLanguages(t *testing.T) {
 
 func TestFormSignals(t *testing.T) {
 	for form, want := range map[string]string{
+		`<input aria-label="Email" placeholder="Email">`:                      "email: the field “Email”",
 		`<input type="file" name="drawing">`:                                  "upload: ",
 		`<label>Which school? <input name="x"></label>`:                       "school: ",
 		`<input name="birth_year"><input type="email">`:                       "age_question: asked before",

@@ -123,8 +123,10 @@ func clickbait(p *page.Page) (float64, Trait) {
 func namesGoods(p *page.Page, title string) bool {
 	const longestDish = 7 // words
 	return slices.ContainsFunc(p.FindItems("Recipe", "Product"), func(item page.Item) bool {
-		name := item.String("name")
-		return name != "" && strings.HasPrefix(title, name) && (item.Is("Recipe") && phrase.Words(name) <= longestDish || item["offers"] != nil)
+		if item.Is("Recipe") {
+			return phrase.Words(title) <= longestDish
+		}
+		return item["offers"] != nil && item.String("name") != "" && strings.HasPrefix(title, item.String("name"))
 	})
 }
 

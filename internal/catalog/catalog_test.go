@@ -206,6 +206,7 @@ func TestNoTierOrParentIsLost(t *testing.T) {
 		"id,parent,name,tier 1,tier 2\n1,,Pets,,\n2,1,Cats,Pets,\n3,1,Hounds,Pets,Dogs\n": "1\tPets\t\n2\tPets > Cats\t\n3\tPets > Dogs\t\n",
 		"name,tier\nPets,gold\nCars,silver\n":                                             "\tPets\t\n\tCars\t\n",
 		"name,tier\nPets,1\nCats,3\n":                                                     "line 3: it is in tier 3",
+		"name,tier\nPets,1\nCats,two\nDogs,2\n":                                           `line 3: the tier "two"`,
 		"desk,about\nBilling,money\nTech,bugs\n":                                          "several columns",
 		"id,parent_id,name\n1,,Pets\n2,7,Cats\n":                                          `line 3: the parent "7"`,
 		"id,parent_id,name\n1,2,Pets\n2,1,Cats\n":                                         "circle",

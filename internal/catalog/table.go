@@ -139,15 +139,19 @@ func completeTiers(rows []tableRow) {
 // parent is the row whose id starts the child's, as IAB1 does IAB1-7, or else the latest row one tier up.
 func parentsFromDepths(rows []tableRow) error {
 	depths, ids := make([]int, len(rows)), map[string]bool{}
+	var unreadable []tableRow
 	for i, row := range rows {
 		var err error
-		if depths[i], err = strconv.Atoi(strings.TrimLeftFunc(row.depth, func(r rune) bool { return !unicode.IsDigit(r) })); err != nil || row.parent != "" {
-			return nil //nolint:nilerr // the column means something else
+		if depths[i], err = strconv.Atoi(strings.TrimLeftFunc(row.depth, func(r rune) bool { return !unicode.IsDigit(r) })); err != nil {
+			unreadable = append(unreadable, row)
 		}
 		ids[row.id] = row.id != ""
 	}
-	if len(rows) == 0 {
-		return nil
+	if 2*len(unreadable) >= len(rows) || slices.ContainsFunc(rows, func(r tableRow) bool { return r.parent != "" }) {
+		return nil // there is no such column, it means something else, or it is not needed
+	}
+	if len(unreadable) > 0 {
+		return fmt.Errorf("line %d: the tier %.40q is not a number", unreadable[0].line, unreadable[0].depth)
 	}
 	top, latest := slices.Min(depths), map[int]string{}
 	for i, row := range rows {
