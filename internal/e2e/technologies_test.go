@@ -44,6 +44,8 @@ func TestTechnologies(t *testing.T) {
 	n.get("/v1/technologies?domain=bakery.example").expect(200, "meta.cached", "true")
 	n.get("/v1/technologies?domain=nodns.example").expect(200, "dns_checked", "false", "technologies.2.name", "WordPress")
 	n.get("/v1/technologies?domain=walled.example").expect(422, "reason", "bot_wall")
+	in.web.HTML("https://shell.example", `<div id=app></div><script src="/jquery-3.7.1.min.js"></script>`)
+	n.get("/v1/technologies?domain=shell.example").expect(200, "technologies.0.name", "jQuery")
 	n.get("/v1/technologies").expect(400, "error", "invalid_request")
 }
 

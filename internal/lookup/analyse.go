@@ -60,19 +60,27 @@ func newAnswerCache(cfg Config) *answerCache {
 // query. Failures are not cached, and neither is anything about a caller's own
 // text or markup.
 func Analyse[T any](ctx context.Context, v *Visit, kind string, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
-	return cached(ctx, v, kind, false, analyse)
+	return cached(ctx, v, kind, v.Content, false, analyse)
+}
+
+// AnalyseMarkup is Analyse for an analysis that needs no words, and so also takes an empty shell or a placeholder.
+func AnalyseMarkup[T any](ctx context.Context, v *Visit, kind string, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
+	return cached(ctx, v, kind, v.ownMarkup, false, analyse)
 }
 
 // Glance is Analyse for an analysis that costs less than asking the store, which
 // it does not ask once the visit holds its page.
 func Glance[T any](ctx context.Context, v *Visit, kind string, analyse func(*Document) T) (T, Freshness, error) {
-	return cached(ctx, v, kind, v.hasContent.Load(), func(_ context.Context, doc *Document) (T, error) { return analyse(doc), nil })
+	return cached(ctx, v, kind, v.Content, v.hasContent.Load(), func(_ context.Context, doc *Document) (T, error) { return analyse(doc), nil })
 }
 
-func cached[T any](ctx context.Context, v *Visit, kind string, atHand bool, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
+// cached analyses the page that load gives. With atHand it does not look in the store.
+func cached[T any](ctx context.Context, v *Visit, kind string, load func(context.Context) (*Document, error), atHand bool,
+	analyse func(context.Context, *Document) (T, error),
+) (T, Freshness, error) {
 	s := v.service
 	compute := func(ctx context.Context) (value T, err error) {
-		doc, err := v.Content(ctx)
+		doc, err := load(ctx)
 		if err != nil {
 			return value, err
 		}

@@ -86,5 +86,8 @@ func (v *Visit) Referred(ctx context.Context, doc *Document, referrer, query str
 	if err != nil {
 		return nil, fetchFailure(err)
 	}
+	if doc.Browsed == nil && res.Status == doc.Response.Status && res.Body == doc.Response.Body {
+		return doc, nil // most sites send every visitor the same markup
+	}
 	return withContent(v.service.document(ctx, res, opts), nil)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"sitelens/internal/fetch"
 	"sitelens/internal/page"
@@ -67,12 +68,9 @@ func (d *Document) failure() *Failure {
 	if state == page.Content || state == page.Parked {
 		return nil
 	}
-	f := &Failure{Code: NoContent, Reason: string(state), Message: explainState(state)}
+	f := &Failure{Code: NoContent, Reason: string(state), Message: explain(d.Verdict)}
 	if state == page.BotWall || state == page.GeoBlock {
 		f.Code = Unreachable
-	}
-	if d.Verdict.Evidence != "" {
-		f.Message += " (" + d.Verdict.Evidence + ")"
 	}
 	if d.Response != nil {
 		status := d.Response.Status
@@ -81,16 +79,23 @@ func (d *Document) failure() *Failure {
 	return f
 }
 
-func explainState(state page.State) string {
-	switch state {
+// lacksOnlyWords reports whether d is the site's own markup, and no wall or error, with nothing to read in it.
+func (d *Document) lacksOnlyWords() bool {
+	wordless := []page.State{page.ScriptShell, page.ConsentOnly, page.Placeholder, page.Empty}
+	return slices.Contains(wordless, d.Verdict.State) && (d.Response == nil || d.Response.Status < http.StatusBadRequest)
+}
+
+func explain(v page.Verdict) string {
+	evidence := " (" + v.Evidence + ")"
+	switch v.State {
 	case page.BotWall:
-		return "the site turns robots away"
+		return "the site turns robots away" + evidence
 	case page.GeoBlock:
-		return "the site does not serve this country"
+		return "the site does not serve this country" + evidence
 	case page.ErrorPage:
-		return "the site answered with an error page"
+		return "the site answered with an error page" + evidence
 	case page.Placeholder:
-		return "the page is only a placeholder"
+		return "the page is only a placeholder" + evidence
 	case page.ScriptShell:
 		return "the page is empty until its scripts run"
 	case page.RedirectStub:

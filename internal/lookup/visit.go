@@ -96,6 +96,15 @@ func (v *Visit) Content(ctx context.Context) (*Document, error) {
 	return withContent(v.Document(ctx))
 }
 
+// ownMarkup is Content, but for pages that lack only words.
+func (v *Visit) ownMarkup(ctx context.Context) (*Document, error) {
+	doc, err := v.Document(ctx)
+	if err == nil && doc.lacksOnlyWords() {
+		return doc, nil
+	}
+	return withContent(doc, err)
+}
+
 // Further returns the content of another page that the analysis needs, such as
 // a privacy policy. Unlike a page that the caller names, it must obey robots.txt.
 func (v *Visit) Further(ctx context.Context, u *url.URL) (*Document, error) {

@@ -28,16 +28,27 @@ func (p *Page) Items() []Item {
 	return p.items
 }
 
+// A typedItem is an item with its Types, which are worked out once.
+type typedItem struct {
+	item  Item
+	types []string
+}
+
 // FindItems returns the items of any of these types, nested ones included, outermost first.
 func (p *Page) FindItems(types ...string) []Item {
-	var found []Item
-	for queue := slices.Clone(p.Items()); len(queue) > 0; queue = queue[1:] {
-		item := queue[0]
-		if item.Is(types...) {
-			found = append(found, item)
+	p.nestedOnce.Do(func() {
+		for queue := slices.Clone(p.Items()); len(queue) > 0; queue = queue[1:] {
+			item := queue[0]
+			p.nested = append(p.nested, typedItem{item, item.Types()})
+			for _, key := range slices.Sorted(maps.Keys(item)) {
+				queue = append(queue, item.Children(key)...)
+			}
 		}
-		for _, key := range slices.Sorted(maps.Keys(item)) {
-			queue = append(queue, item.Children(key)...)
+	})
+	var found []Item
+	for _, n := range p.nested {
+		if shareAType(n.types, types) {
+			found = append(found, n.item)
 		}
 	}
 	return found
@@ -53,9 +64,11 @@ func (it Item) Types() []string {
 }
 
 // Is reports whether the item has any of these types, in any case.
-func (it Item) Is(types ...string) bool {
-	return slices.ContainsFunc(it.Types(), func(have string) bool {
-		return slices.ContainsFunc(types, func(want string) bool { return strings.EqualFold(have, want) })
+func (it Item) Is(types ...string) bool { return shareAType(it.Types(), types) }
+
+func shareAType(these, those []string) bool {
+	return slices.ContainsFunc(these, func(this string) bool {
+		return slices.ContainsFunc(those, func(that string) bool { return strings.EqualFold(this, that) })
 	})
 }
 

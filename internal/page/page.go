@@ -47,6 +47,8 @@ type Page struct {
 	elements     []Element
 	itemsOnce    sync.Once
 	items        []Item
+	nestedOnce   sync.Once
+	nested       []typedItem
 }
 
 // Heading is an h1 to h6 element.

@@ -21,7 +21,17 @@ type entry struct {
 }
 
 // List is safe for concurrent use.
-type List struct{ byStart map[[keyBytes]byte][]entry }
+type List struct {
+	byStart map[[keyBytes]byte][]entry
+	// starts is a filter for byStart, which spares most words its look-up.
+	starts [1 << startBits]bool
+}
+
+const startBits = 12
+
+func hashStart(s string) uint32 {
+	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 0x9E3779B1 >> (32 - startBits)
+}
 
 // Parse reads lines of a label, a tab and comma-separated phrases in lower case.
 // A phrase matches whole words, unless it ends in "*". Lines that start with "#"
@@ -33,6 +43,7 @@ func Parse(table string) *List {
 			text, stem := strings.CutSuffix(text, "*")
 			key := [keyBytes]byte([]byte(text))
 			l.byStart[key] = append(l.byStart[key], entry{Match{label, text}, stem})
+			l.starts[hashStart(text)] = true
 		}
 	}
 	return l
@@ -57,11 +68,11 @@ type Matches []Match
 func (l *List) Find(texts ...string) Matches {
 	var found Matches
 	for _, text := range texts {
-		text = strings.Map(fold, text)
+		text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
 		inWord := false
 		for i, r := range text[:max(0, len(text)-keyBytes+1)] {
 			joins := joinsWord(r)
-			if !inWord || !joins {
+			if (!inWord || !joins) && l.starts[hashStart(text[i:])] {
 				found = l.appendAt(found, text[i:])
 			}
 			inWord = joins
@@ -71,9 +82,6 @@ func (l *List) Find(texts ...string) Matches {
 }
 
 func (l *List) appendAt(found Matches, rest string) Matches {
-	if rest[0] == ' ' {
-		return found
-	}
 	for _, e := range l.byStart[[keyBytes]byte{rest[0], rest[1], rest[2]}] {
 		after, ok := strings.CutPrefix(rest, e.Phrase)
 		if !ok {
@@ -136,13 +144,6 @@ func Clip(text string, limit int) string {
 		limit--
 	}
 	return text[:limit]
-}
-
-func fold(r rune) rune {
-	if r == '’' {
-		return '\''
-	}
-	return unicode.ToLower(r)
 }
 
 func unspaced(r rune) bool { return r >= 0x3040 && r <= 0x9FFF || r >= 0x0E00 && r <= 0x0EFF }

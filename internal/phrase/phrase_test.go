@@ -37,7 +37,7 @@ func FuzzFind(f *testing.F) {
 	list := Parse(table)
 	f.Fuzz(func(t *testing.T, text string, limit uint8) {
 		for _, m := range list.Find(text) {
-			if !strings.Contains(strings.Map(fold, text), m.Phrase) {
+			if !strings.Contains(strings.ReplaceAll(strings.ToLower(text), "’", "'"), m.Phrase) {
 				t.Errorf("%q is not in %q", m.Phrase, text)
 			}
 		}

@@ -85,7 +85,7 @@ func (s *Service) Lookup(ctx context.Context, v *lookup.Visit) (Report, lookup.F
 	if s.Resolver != nil {
 		kind += "/dns"
 	}
-	return lookup.Analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (Report, error) {
+	return lookup.AnalyseMarkup(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (Report, error) {
 		return s.report(ctx, d, doc), nil
 	})
 }
