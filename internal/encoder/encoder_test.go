@@ -71,10 +71,31 @@ func TestKernelsMatchThePortableCode(t *testing.T) {
 		if fast != portable {
 			t.Fatalf("addRow: %v, want %v", fast, portable)
 		}
-		weights, v := rapid.Make[[Dim]int8]().Draw(t, "weights"), rapid.Make[[Dim]int16]().Draw(t, "vector")
-		if got, want := dotRow(&weights, &v), dotRowPortable(&weights, &v); got != want {
-			t.Fatalf("dotRow: %d, want %d", got, want)
+		check := func(kernel string, same bool) {
+			if !same {
+				t.Fatalf("%s differs from the portable code", kernel)
+			}
 		}
+		rows, v := rapid.Make[[2][Dim]int8]().Draw(t, "rows"), rapid.Make[[Dim]int16]().Draw(t, "vector")
+		var got, want [2]float32
+		dotRows(rows[:], &v, got[:])
+		dotRowsPortable(rows[:], &v, want[:])
+		check("dotRows", got == want)
+
+		other := Vector(rapid.SliceOfN(rapid.Float32Range(-9, 9), Dim, Dim).Draw(t, "other"))
+		check("dot", dot(&fast, &other) == dotPortable(&fast, &other))
+		addScaled(&fast, &other, scale)
+		addScaledPortable(&portable, &other, scale)
+		check("addScaled", fast == portable)
+		divide(&fast, 3)
+		dividePortable(&portable, 3)
+		check("divide", fast == portable)
+		top := largest(&fast)
+		check("largest", top == largestPortable(&fast))
+		var whole [Dim]int16
+		round(&fast, &v, math.MaxInt16, top+1)
+		roundPortable(&fast, &whole, math.MaxInt16, top+1)
+		check("round", v == whole)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -35,10 +36,19 @@ func ReadMatrix(data string) (*Matrix, string, error) {
 
 // Append adds v as the last row.
 func (m *Matrix) Append(v *Vector) {
-	var row [Dim]int8
-	m.scales = append(m.scales, quantize(v, &row, math.MaxInt8))
+	var (
+		whole [Dim]int16
+		row   [Dim]int8
+	)
+	m.scales = append(m.scales, quantize(v, &whole, math.MaxInt8))
+	for i, x := range &whole {
+		row[i] = int8(x) //nolint:gosec // quantized to fit
+	}
 	m.rows = append(m.rows, row)
 }
+
+// Grow makes room for n more rows.
+func (m *Matrix) Grow(n int) { m.rows, m.scales = slices.Grow(m.rows, n), slices.Grow(m.scales, n) }
 
 // Len returns the number of rows.
 func (m *Matrix) Len() int { return len(m.rows) }
@@ -56,7 +66,8 @@ func (m *Matrix) Row(index int) Vector {
 func (m *Matrix) Apply(v *Vector, out []float32) {
 	var whole [Dim]int16
 	unit := quantize(v, &whole, math.MaxInt16) // 256 * 127 * 32767 fits 31 bits
-	for i := range m.rows {
-		out[i] = float32(dotRow(&m.rows[i], &whole)) * unit * m.scales[i]
+	dotRows(m.rows, &whole, out[:len(m.rows)])
+	for i, scale := range m.scales {
+		out[i] = out[i] * unit * scale
 	}
 }

@@ -12,43 +12,26 @@ const step = 0.335 / 16
 type Vector [Dim]float32
 
 // Dot returns the dot product, which for unit vectors is the cosine.
-func (v *Vector) Dot(other *Vector) float32 {
-	var sum float32
-	for i, x := range v {
-		sum += x * other[i]
-	}
-	return sum
-}
+func (v *Vector) Dot(other *Vector) float32 { return dot(v, other) }
 
 // AddScaled adds scale times other to v.
-func (v *Vector) AddScaled(other *Vector, scale float32) {
-	for i, x := range other {
-		v[i] += scale * x
-	}
-}
+func (v *Vector) AddScaled(other *Vector, scale float32) { addScaled(v, other, scale) }
 
 // Normalize scales v to unit length, unless it is zero, and returns its former length.
 func (v *Vector) Normalize() float32 {
 	length := float32(math.Sqrt(float64(v.Dot(v))))
 	if length > 0 {
-		for i := range v {
-			v[i] /= length
-		}
+		divide(v, length)
 	}
 	return length
 }
 
 // quantize writes v as whole numbers no larger than limit, and returns the value of one unit.
-func quantize[T int8 | int16](v *Vector, out *[Dim]T, limit float32) float32 {
-	var largest float32
-	for _, x := range v {
-		largest = max(largest, x, -x)
-	}
-	if largest == 0 {
+func quantize(v *Vector, out *[Dim]int16, limit float32) float32 {
+	top := largest(v)
+	if top == 0 {
 		return 0
 	}
-	for i, x := range v {
-		out[i] = T(math.RoundToEven(float64(x * limit / largest)))
-	}
-	return largest / limit
+	round(v, out, limit, top)
+	return top / limit
 }

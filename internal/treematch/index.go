@@ -81,6 +81,7 @@ func lastName(node taxonomy.Node) string {
 }
 
 func (x *Index) embed(notes []Notes) {
+	x.rows.Grow(len(notes))
 	var above encoder.Vector
 	lastParent := taxonomy.Root
 	for i, node := range x.tree.Nodes() {
