@@ -95,7 +95,7 @@ func TestPublishedFiles(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	outcome, err := s.cfg.Sources.Import(t.Context(), "marketplace", testenv.Shared(t, "reference/taxonomy/marketplace/ebay-us-v134-leaves.json"))
+	outcome, err := withPublished(t).cfg.Sources.Import(t.Context(), "marketplace", testenv.Shared(t, "reference/taxonomy/marketplace/ebay-us-v134-leaves.json"))
 	if err != nil || outcome.Entries < 15111 || outcome.Rejected > 0 {
 		t.Errorf("leaves: %+v, %v", outcome, err)
 	}
