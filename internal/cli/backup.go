@@ -51,6 +51,9 @@ func (a *app) backUp(ctx context.Context, path string, replace bool) error {
 }
 
 func checkBackupTarget(path string, replace bool, liveFiles ...string) error {
+	if path == "-" {
+		return usageError("a backup cannot go to standard output: give the name of a file")
+	}
 	existing, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		_, err = os.Stat(filepath.Dir(path))

@@ -43,7 +43,7 @@ func (a *app) keysRotateCommand() *cobra.Command {
 			return a.printKey(key, err)
 		}),
 	}
-	cmd.Flags().DurationVar(&grace, "grace", account.DefaultGrace, "how long the old key goes on working")
+	cmd.Flags().DurationVar(&grace, "grace", account.DefaultGrace, "how long the old key goes on working, such as 90m or 168h")
 	return cmd
 }
 

@@ -50,6 +50,9 @@ func (a *app) plansSetCommand() *cobra.Command {
 			return err
 		}
 		plan.Name = args[0]
+		for i, endpoint := range plan.Endpoints {
+			plan.Endpoints[i] = strings.ToLower(strings.TrimSpace(endpoint))
+		}
 		if i := slices.IndexFunc(plans, func(p store.Plan) bool { return p.Name == plan.Name }); i >= 0 {
 			if !f.Changed("credits") {
 				plan.MonthlyCredits = plans[i].MonthlyCredits

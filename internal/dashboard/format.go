@@ -18,27 +18,28 @@ import (
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"static":   staticURL,
-		"args":     func(values ...any) []any { return values },
-		"number":   number,
-		"count":    count,
-		"percent":  func(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" },
-		"share":    share,
-		"length":   length,
-		"ago":      humanize.Time,
-		"date":     func(t time.Time) string { return t.UTC().Format("2 Jan 2006") },
-		"moment":   func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
-		"sentence": sentence,
-		"label":    label,
-		"signal":   signal,
-		"pieces":   func(text string) []string { return strings.Split(text, "`") },
-		"odd":      func(i int) bool { return i%2 == 1 },
-		"lower":    strings.ToLower,
-		"join":     strings.Join,
-		"leaf":     leaf,
-		"above":    above,
-		"tone":     tone,
-		"indent":   indent,
+		"static":    staticURL,
+		"args":      func(values ...any) []any { return values },
+		"number":    number,
+		"count":     count,
+		"percent":   func(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" },
+		"share":     share,
+		"length":    length,
+		"ago":       ago,
+		"date":      func(t time.Time) string { return t.UTC().Format("2 Jan 2006") },
+		"moment":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+		"sentence":  sentence,
+		"label":     label,
+		"signal":    signal,
+		"pieces":    func(text string) []string { return strings.Split(text, "`") },
+		"odd":       func(i int) bool { return i%2 == 1 },
+		"multiline": func(text string) bool { return strings.Contains(text, "\n") },
+		"lower":     strings.ToLower,
+		"join":      strings.Join,
+		"leaf":      leaf,
+		"above":     above,
+		"tone":      tone,
+		"indent":    indent,
 	}
 }
 
@@ -57,6 +58,13 @@ func count(n any, noun string) string {
 
 func share(part, total any) float64 {
 	return min(float64(whole(part))/float64(max(whole(total), 1)), 1)
+}
+
+func ago(t time.Time) string {
+	if since := time.Since(t); since >= 0 && since < time.Second {
+		return "just now"
+	}
+	return humanize.Time(t)
 }
 
 // length is a share as an SVG length.

@@ -26,7 +26,7 @@ func (r *request) Notice() string {
 		passwordChanged: "Your password is changed, and your other sessions are signed out.",
 		keyRevoked:      "The key is revoked.",
 		secretRotated:   "The signing secret is replaced. Give the new one to your receiver.",
-		deliveryQueued:  "The event is on its way.",
+		deliveryQueued:  "The event was queued. Its attempts are listed below.",
 		batchCancelled:  "The batch is stopped, and the credits of its unfinished rows are back.",
 		overrideSaved:   "The override is saved, and applies from the next call.",
 		refreshStarted:  "The download has started.",

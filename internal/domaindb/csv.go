@@ -102,6 +102,9 @@ func (w *Writer) ImportCSV(ctx context.Context, r io.Reader) (added int, bad *ta
 			return 0, bad, ctx.Err()
 		}
 	}
+	if added+bad.Count == 0 {
+		return 0, bad, errors.New("it has no rows")
+	}
 	if added <= bad.Count {
 		return 0, bad, fmt.Errorf("it has %d good rows and %d bad ones", added, bad.Count)
 	}

@@ -43,6 +43,9 @@ func TestBackupHoldsTheOfflineDatabase(t *testing.T) {
 				t.Errorf("%s: %+v", refused, r)
 			}
 		}
+		if r := in.try("", "backup", "-"); r.code != 2 {
+			t.Errorf("backup to standard output: %+v", r)
+		}
 		in.run("db", "lookup", "later.example")
 		in.env["SITELENS_DATA_DIR"] += "-restored"
 		in.run("restore", "saved.db")

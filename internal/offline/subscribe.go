@@ -3,6 +3,7 @@ package offline
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"sitelens/internal/domaindb"
@@ -47,6 +48,9 @@ type Subscriptions struct {
 
 // NewToken makes a token that is stored only as a hash. It gives store.ErrExists for a name in use.
 func NewToken(ctx context.Context, db *store.DB, name string) (string, error) {
+	if strings.TrimSpace(name) == "" {
+		return "", errors.New("the token needs a name, by which to revoke it")
+	}
 	token := store.NewID("list")
 	return token, db.AddListToken(ctx, store.ListToken{Name: name, CreatedAt: time.Now()}, store.HashToken(token))
 }

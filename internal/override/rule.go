@@ -65,7 +65,7 @@ func (d Draft) rule(account string) (r Rule, err error) {
 	}
 	r.Note, r.Created = strings.Join(strings.Fields(d.Note), " "), time.Now().UTC()
 	if utf8.RuneCountInString(r.Note) > maxNoteRunes || !utf8.ValidString(r.Note) || strings.ContainsFunc(r.Note, unicode.IsControl) {
-		return r, fmt.Errorf("a note is text of at most %d characters", maxNoteRunes)
+		return r, fmt.Errorf("a note has at most %d characters, and no control codes", maxNoteRunes)
 	}
 	if r.IAB, err = findAll(taxonomy.IABv3(), d.IAB); err != nil {
 		return r, fmt.Errorf("IAB v3: %w", err)

@@ -61,15 +61,17 @@ func convert(in *sources.Input, own bool) (data []byte, entries int, err error) 
 
 // opensWithKnownSites spots a list of popular sites, which reads as well as a list of threats does.
 func opensWithKnownSites(rows []sortedlines.Row) bool {
-	const sample, fewest = 50, 10
-	rows = rows[:min(len(rows), sample)]
+	const sample = 50
+	if len(rows) < sample {
+		return false
+	}
 	known := 0
-	for _, row := range rows {
+	for _, row := range rows[:sample] {
 		if strings.HasPrefix(row.Value, scopeDomain) && sharedhost.Established(row.Key) && !sharedhost.Is(row.Key) {
 			known++
 		}
 	}
-	return known >= fewest && 3*known > len(rows)
+	return 3*known > sample
 }
 
 func appendRows(rows []sortedlines.Row, p Place, details string) []sortedlines.Row {

@@ -114,7 +114,7 @@ func TestPopularSitesAreNoThreatList(t *testing.T) {
 	m := sourcestest.Manager(t)
 	Register(m)
 	var ranks strings.Builder
-	for i, name := range strings.Fields("google facebook microsoft apple youtube amazon netflix instagram linkedin yahoo bing reddit") {
+	for i, name := range strings.Fields(strings.Repeat("google facebook microsoft apple youtube amazon netflix linkedin yahoo bing ", 5)) {
 		fmt.Fprintf(&ranks, "%d,%s.com\n", i+1, name)
 	}
 	path := sourcestest.File(t, "top.csv", ranks.String())
