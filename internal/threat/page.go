@@ -63,7 +63,7 @@ func miner(p *page.Page) string {
 		}
 	}
 	if inlineScripts(p, minerStartBytes, "CoinHive.Anonymous(", "CoinHive.User(", "CoinHive.Token(", "new Client.Anonymous(",
-		"CRLT.Anonymous(", "CryptoLoot.Anonymous(", "WMP.Anonymous(", "deepMiner.Anonymous(", "stratum+tcp://") {
+		"CRLT.Anonymous(", "CryptoLoot.Anonymous(", "WMP.Anonymous(", "deepMiner.Anonymous(") {
 		return "a script on the page starts a cryptocurrency miner"
 	}
 	return ""
@@ -93,7 +93,8 @@ func fakeSupport(_ *page.Page, text string) string {
 
 // fakeCheck finds a "prove you are human" page that has its visitor paste and run a command.
 func fakeCheck(p *page.Page, text string) string {
-	if countStems(text, []string{"robot", "human", "captcha", "verif"}) > 0 &&
+	// Honest install guides also have their reader open a terminal, paste a command and "verify" the result.
+	if countStems(text, []string{"a robot", "captcha", "re human", "a human", "human verif", "verification step", "verification id"}) > 0 &&
 		countStems(strings.ReplaceAll(text, " ", ""), []string{"win+r", "windows+r", "windowskey+r", "⊞+r", "openterminal"}) > 0 &&
 		inlineScripts(p, len(p.HTML), "clipboard", "execCommand") {
 		return "a false check for robots tells the visitor to paste and run a command"
