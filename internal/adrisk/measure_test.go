@@ -21,7 +21,7 @@ func parse(address, markup string) *page.Page {
 func TestClickbaitAccuracy(t *testing.T) {
 	rows, right := testenv.Dataset[testenv.Example](t, "clickbait", "dev"), 0
 	for _, row := range rows {
-		if Clickbait(row.Text) >= 0.5 == slices.Contains(row.Labels, "clickbait") {
+		if baitChance(row.Text) >= 0.5 == slices.Contains(row.Labels, "clickbait") {
 			right++
 		}
 	}

@@ -88,15 +88,15 @@ func (w writing) trait(words int, judgement *float64) Trait {
 	return t
 }
 
-// Clickbait returns the chance that a headline is clickbait.
-func Clickbait(headline string) float64 {
+// baitChance returns the chance that a headline is clickbait.
+func baitChance(headline string) float64 {
 	return clickbaitModel().Probability(phrase.Clip(headline, 300))
 }
 
 func clickbait(p *page.Page) (float64, Trait) {
 	t, title, chance := newTrait("clickbait", 14), headline(p), 0.0
 	if phrase.Words(title) >= 4 && !isFront(p) { // a shorter one is a name or a label, and a front page has a slogan
-		chance = Clickbait(title)
+		chance = baitChance(title)
 	}
 	if chance >= 0.5 && namesGoods(p, title) {
 		chance = 0
@@ -109,7 +109,7 @@ func clickbait(p *page.Page) (float64, Trait) {
 		if link.Region > page.RegionAside || phrase.Words(link.Text) < 6 || len(teasers) == teaserLinks || slices.Contains(teasers, link.Text) {
 			continue
 		}
-		if teasers = append(teasers, link.Text); Clickbait(link.Text) >= 0.9 {
+		if teasers = append(teasers, link.Text); baitChance(link.Text) >= 0.9 {
 			baited = append(baited, link.Text)
 		}
 	}

@@ -101,7 +101,7 @@ func (s sheet) ownEmails(text string) []string {
 	return slices.DeleteFunc(emails(text), func(address string) bool {
 		user, host, _ := strings.Cut(address, "@")
 		label, _, _ := strings.Cut(host, ".")
-		return s.site.domain != "" && !s.site.Owns(&url.URL{Host: host}) && !s.site.Matches(label) && !s.site.Matches(user)
+		return s.site.domain != "" && !s.site.owns(&url.URL{Host: host}) && !s.site.Matches(label) && !s.site.Matches(user)
 	})
 }
 

@@ -36,7 +36,7 @@ func Read(p *page.Page, home bool, further ...Further) Facts {
 	sheets := []sheet{newSheet(p, site, roleOf(p, home))}
 	for _, other := range further {
 		// A redirect may have led to a parent company or a form provider.
-		if other.Page != nil && site.Owns(other.Page.URL) {
+		if other.Page != nil && site.owns(other.Page.URL) {
 			sheets = append(sheets, newSheet(other.Page, site, other.role))
 		}
 	}
@@ -92,7 +92,7 @@ type Description struct {
 func SelfDescription(p *page.Page, home bool, further ...Further) (d Description) {
 	site := SiteOf(addressOf(p))
 	for i, f := range append([]Further{{Page: p, role: roleOf(p, home)}}, further...) {
-		if (f.role == homePage || f.role == aboutPage) && (i == 0 || site.Owns(f.Page.URL)) {
+		if (f.role == homePage || f.role == aboutPage) && (i == 0 || site.owns(f.Page.URL)) {
 			d.Summary += phrase.Clip(f.Page.Title, 200) + "\n" + phrase.Clip(f.Page.Description, 600) + "\n"
 			d.Detail += phrase.Clip(f.Page.Text, 1500) + "\n" + phrase.Clip(f.Page.Navigation, 500) + "\n"
 		}

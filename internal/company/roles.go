@@ -95,7 +95,7 @@ func FurtherPages(p *page.Page, home bool) []Further {
 	best[homePage] = &url.URL{Scheme: p.URL.Scheme, Host: p.URL.Host, Path: "/"}
 	for _, link := range p.Links {
 		r, target := linkRole(p, link)
-		if r == otherPage || !strings.HasPrefix(target.Scheme, "http") || !site.Owns(target) {
+		if r == otherPage || !strings.HasPrefix(target.Scheme, "http") || !site.owns(target) {
 			continue
 		}
 		target.Fragment = ""

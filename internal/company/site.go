@@ -42,8 +42,8 @@ func (s *Site) Call(name string) { s.name = strings.Join(nameWords(name), "") }
 
 func (s *Site) isCalled(text string) bool { return strings.Join(nameWords(text), "") == s.name }
 
-// Owns reports whether an address is on the site's registered domain.
-func (s *Site) Owns(u *url.URL) bool {
+// owns reports whether an address is on the site's registered domain.
+func (s *Site) owns(u *url.URL) bool {
 	return u != nil && s.domain != "" && weburl.Registrable(strings.ToLower(u.Hostname())) == s.domain
 }
 

@@ -58,7 +58,7 @@ func (s sheet) isOwner(item page.Item, likely bool) bool {
 		return likely
 	}
 	u := s.Resolve(address)
-	return s.site.Owns(u) && (likely || roleAt(u) == homePage)
+	return s.site.owns(u) && (likely || roleAt(u) == homePage)
 }
 
 func (s sheet) structured() (f Facts) {
