@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -30,12 +31,20 @@ type site struct {
 
 func newSite(t *testing.T, files map[string]string) *site {
 	t.Helper()
-	s := &site{}
+	s, done := &site{}, make(chan struct{})
+	finish := sync.OnceFunc(func() { close(done) })
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch path := r.URL.Path; {
 		case path == "/":
 			s.hits.Add(1)
 			http.SetCookie(w, &http.Cookie{Name: "session", Value: "1"})
+		case path == "/wait": // keeps a page from going quiet while a busy machine holds its scripts up
+			select {
+			case <-done:
+			case <-r.Context().Done():
+			}
+		case path == "/done":
+			finish()
 		case path == "/echo":
 			w.Header().Set("Set-Cookie", "visitor=2; Max-Age=600")
 			fmt.Fprint(w, r.Header.Get("Cookie"))
@@ -70,10 +79,10 @@ const patience = time.Minute // for a busy machine; a quiet page ends long befor
 
 func TestScriptsRun(t *testing.T) {
 	s := newSite(t, map[string]string{
-		"/": `<!doctype html><body style="margin:0"><div id="app"></div><script src="/app.js"></script>`,
+		"/": `<!doctype html><body style="margin:0"><img hidden src="/wait"><div id="app"></div><script src="/app.js"></script>`,
 		"/app.js": `alert("hello"); window.lib = {version: "2.1"}; window.pbjs = {adUnits: [{bids: [{bidder: "openx"}]}]};
 			fetch("/echo").then(r => r.text()).then(cookies => app.innerHTML = "<p style='height:1000px;margin:0'>Größe " + cookies + "</p>" +
-				"<div class='ad-wrap'><div class='ad' style='width:683px;height:1000px'></div></div><div class='ad' hidden></div>")`,
+				"<div class='ad-wrap'><div class='ad' style='width:683px;height:1000px'></div></div><div class='ad' hidden></div>").then(() => fetch("/done"))`,
 	})
 	p, browsed, err := render(t, s, patience)
 	testenv.Check(t, err)
@@ -119,11 +128,14 @@ func TestOnlyAllowedAddressesAreReached(t *testing.T) {
 
 	s := newSite(t, map[string]string{
 		"/bounce":    "http://" + addr + "/",
-		"/worker.js": `fetch("http://` + addr + `/").catch(() => fetch("/worker-ran"))`,
-		"/": strings.ReplaceAll(`<link rel="preconnect" href="http://ADDR"><img src="http://ADDR/"><img src="/bounce">
+		"/worker.js": `fetch("http://` + addr + `/").catch(() => fetch("/worker-ran")).then(() => postMessage(""))`,
+		"/": strings.ReplaceAll(`<img src="/wait"><link rel="preconnect" href="http://ADDR"><img src="http://ADDR/"><img src="/bounce">
 			<iframe src="http://ADDR/"></iframe><script src="http://ADDR/a.js"></script><script>
-			fetch("http://ADDR/", {mode: "no-cors"}).catch(() => document.body.append("refused"));
-			navigator.sendBeacon("http://ADDR/"); new WebSocket("ws://ADDR/"); new Worker("/worker.js"); open("http://ADDR/");
+			Promise.all([
+				fetch("http://ADDR/", {mode: "no-cors"}).catch(() => document.body.append("refused")),
+				new Promise(ran => new Worker("/worker.js").onmessage = ran),
+			]).then(() => fetch("/done"));
+			navigator.sendBeacon("http://ADDR/"); new WebSocket("ws://ADDR/"); open("http://ADDR/");
 			new WebTransport("https://ADDR/");
 			const peer = new RTCPeerConnection({iceServers: [{urls: ["stun:ADDR", "turn:ADDR?transport=tcp"], username: "a", credential: "b"}]});
 			peer.createDataChannel(""); peer.setLocalDescription(); document.body.append("tried ");
