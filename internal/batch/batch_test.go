@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
@@ -179,6 +180,16 @@ func TestShutdownFailsNoRow(t *testing.T) {
 	f.work()
 	if b = f.await(b, 0); b.Successful != 1 {
 		t.Errorf("batch = %+v", b)
+	}
+}
+
+func TestOutageThatHasJustEndedFailsNoRow(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, storetest.SQLite(t))
+	f.cfg.Categorize = func(context.Context, store.Batch, string) (Result, error) { return Result{}, driver.ErrBadConn }
+	b := f.create(f.owner.ID, "a.example")
+	if _, err := f.workRow(t.Context(), b, store.BatchRow{}); err == nil || f.rows(b)[0].Status != store.RowPending {
+		t.Errorf("row = %+v, %v", f.rows(b)[0], err)
 	}
 }
 

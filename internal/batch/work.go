@@ -78,12 +78,15 @@ func (s *Service) workRow(ctx context.Context, b store.Batch, row store.BatchRow
 	if ctx.Err() != nil {
 		return false, ctx.Err() // a shutdown is no verdict on the site
 	}
+	if store.IsUnavailable(err) {
+		return false, err // nor is an outage of the database, even one that has just ended
+	}
 	if err == nil {
 		row.Result, err = json.Marshal(result)
 	}
 	if err != nil {
 		if down := s.db.Ping(ctx); down != nil {
-			return false, down // nor is an outage of the database
+			return false, down
 		}
 		s.cfg.Logger.Error("batch row failed", "batch", b.ID, "row", row.Number, "error", err)
 		result = Result{Error: &Failure{Code: "internal_error", Message: "the row could not be processed"}}
