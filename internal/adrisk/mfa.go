@@ -174,6 +174,24 @@ func total(traits []Trait, monetized bool) int {
 	return min(score, 100)
 }
 
+// Adjustment says why the score is not the sum of its traits, or is "" if it is.
+func (m MFA) Adjustment() string {
+	sum := 0
+	for _, t := range m.Traits {
+		sum += t.Score
+	}
+	why := "fewer than three traits are present, so the score stops at 65"
+	switch {
+	case m.Score == min(sum, 100):
+		return ""
+	case m.Score > sum:
+		why = "one sign is enough alone"
+	case !m.Signals.Monetized:
+		why = "no ads were seen, so they count a third, up to 25"
+	}
+	return fmt.Sprintf("The traits add up to %d, but %s.", sum, why)
+}
+
 func mfaRisk(score int) string {
 	switch {
 	case score <= mfaClean:

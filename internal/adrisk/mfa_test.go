@@ -75,6 +75,18 @@ func TestTwoTraitsAreNotHigh(t *testing.T) {
 	}
 }
 
+func TestAScoreThatIsNotTheSumSaysWhy(t *testing.T) {
+	p := parse("https://site.example/a", "<p>A short note.")
+	for want, in := range map[string]MFAInput{"no ads were seen": {Page: p}, "enough alone": {Page: p, ListedBy: "audit"}} {
+		if got := ScoreMFA(in).Adjustment(); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if got := mfa(gpt + "<p>A short note.").Adjustment(); got != "" {
+		t.Errorf("got %q for a plain sum", got)
+	}
+}
+
 func TestSlogansAndDishesAreNoClickbait(t *testing.T) {
 	const dish = "Sweet & Spicy Honey Garlic Chicken Wings"
 	for _, c := range []struct {
