@@ -110,8 +110,8 @@ func (o *outline) encode() (data []byte, categories int, err error) {
 
 // decode gives a category with no id its path for one.
 func decode(data []byte) (*taxonomy.Tree, []treematch.Notes, error) {
-	tree := taxonomy.NewTree()
-	notes := make([]treematch.Notes, 0, bytes.Count(data, []byte("\n")))
+	size := bytes.Count(data, []byte("\n"))
+	tree, notes := taxonomy.NewTree(size), make([]treematch.Notes, 0, size)
 	for line := range strings.Lines(string(data)) {
 		cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		if len(cells) < 3 {

@@ -43,7 +43,7 @@ func Counterpart(id string) string { return counterparts()[id] }
 
 func builtin(name string) func() *Tree {
 	return sync.OnceValue(func() *Tree {
-		tree := NewTree()
+		tree := NewTree(0)
 		for path, id := range rows(name) {
 			if err := tree.Add(id, path); err != nil {
 				panic(err)

@@ -42,9 +42,12 @@ type Tree struct {
 	byPath   map[string]int // lower-cased
 }
 
-// NewTree returns an empty tree.
-func NewTree() *Tree {
-	return &Tree{children: map[int][]int{}, byID: map[string]int{}, byPath: map[string]int{}}
+// NewTree returns an empty tree with room for size categories.
+func NewTree(size int) *Tree {
+	return &Tree{
+		nodes: make([]Node, 0, size), parents: make([]int, 0, size),
+		children: map[int][]int{}, byID: make(map[string]int, size), byPath: make(map[string]int, size),
+	}
 }
 
 // Add appends a category whose parent, which its path names, is already in the tree.
@@ -52,19 +55,20 @@ func (t *Tree) Add(id, path string) error {
 	if _, taken := t.byID[id]; taken {
 		return fmt.Errorf("id %q is used twice", id)
 	}
-	if _, taken := t.ByPath(path); taken {
+	key := strings.ToLower(path)
+	if _, taken := t.byPath[key]; taken {
 		return fmt.Errorf("category %q is listed twice", path)
 	}
 	node, parent := Node{ID: id, Path: path, Tier: 1}, Root
-	if cut := strings.LastIndex(path, Separator); cut >= 0 {
+	if cut := strings.LastIndex(key, Separator); cut >= 0 {
 		var found bool
-		if parent, found = t.byPath[strings.ToLower(path[:cut])]; !found {
+		if parent, found = t.byPath[key[:cut]]; !found {
 			return fmt.Errorf("category %q comes before its parent", path)
 		}
 		node.ParentID, node.Tier = t.nodes[parent].ID, t.nodes[parent].Tier+1
 	}
 	index := len(t.nodes)
-	t.byID[id], t.byPath[strings.ToLower(path)] = index, index
+	t.byID[id], t.byPath[key] = index, index
 	t.nodes, t.parents = append(t.nodes, node), append(t.parents, parent)
 	t.children[parent] = append(t.children[parent], index)
 	return nil

@@ -58,7 +58,7 @@ func TestBuiltInTrees(t *testing.T) {
 }
 
 func TestAddRefusesBadRows(t *testing.T) {
-	tree := taxonomy.NewTree()
+	tree := taxonomy.NewTree(0)
 	testenv.Check(t, tree.Add("1", "Tools"))
 	for _, row := range [][2]string{{"1", "Toys"}, {"2", "tools"}, {"3", "Toys > Kites"}} {
 		if tree.Add(row[0], row[1]) == nil {
