@@ -25,7 +25,7 @@ func (d *document) isCredible(m mention) bool {
 		return false
 	case m.has("office"), m.class() == personName && slices.ContainsFunc(words, func(w word) bool { return w.shape == lower && len(w.text) > 3 }):
 		return false
-	case utf8.RuneCountInString(name) < 3 && m.class() != placeName && m.class() != groupName:
+	case utf8.RuneCountInString(name) < 3 && (first.shape != upper || m.class() != placeName && m.class() != groupName): // "US", not "Us"
 		return false
 	case m.from > 1 && m.words[m.from-1].text == "-" && m.words[m.from-2].end+1 == first.start: // half of a compound
 		return false
