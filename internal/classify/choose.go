@@ -8,8 +8,10 @@ import (
 	"sitelens/internal/taxonomy"
 )
 
+// MostCategories is the greatest length of any list of categories.
+const MostCategories = 5
+
 const (
-	mostCategories = 5
 	// After the first, a category is listed only from this chance up.
 	leastTopicChance  = 0.015
 	leastFilterChance = 0.2
@@ -58,9 +60,9 @@ func (v view) pool(topics, chances []float32) {
 func (r *reading) topics(v view, opts Options) []Category {
 	chances := r.scratch[:len(v.tree.Nodes())]
 	v.pool(r.chances, chances)
-	categories := make([]Category, 0, mostCategories)
+	categories := make([]Category, 0, MostCategories)
 	var ancestors []int // of those picked; they may not be picked themselves
-	for tries := 0; len(categories) < mostCategories && tries < 2*mostCategories; tries++ {
+	for tries := 0; len(categories) < MostCategories && tries < 2*MostCategories; tries++ {
 		node := v.descend(chances, r.Descend, ancestors)
 		if node == taxonomy.Root {
 			break
@@ -139,7 +141,7 @@ func (r *reading) filters(signs []sign, opts Options) []Category {
 		}
 		categories = append(categories, category)
 	}
-	return byConfidence(categories)[:min(len(categories), mostCategories)]
+	return byConfidence(categories)[:min(len(categories), MostCategories)]
 }
 
 // byConfidence keeps the order of equals, which puts Adult first on a tie.

@@ -23,7 +23,6 @@ const (
 	// importedConfidence is shown for a category that came with none.
 	importedConfidence = 0.9
 	maxPersonas        = 3
-	maxCategories      = 5
 )
 
 // ProfileOf returns what the database keeps of a home page's categories.
@@ -115,7 +114,7 @@ func categories(tree *taxonomy.Tree, labels []domaindb.Label) []classify.Categor
 		above := slices.ContainsFunc(labels, func(l domaindb.Label) bool {
 			return l.Name != label.Name && taxonomy.Node{Path: l.Name}.Within(label.Name)
 		})
-		if !above && len(out) < maxCategories {
+		if !above && len(out) < classify.MostCategories {
 			out = append(out, classify.Category{Node: node, Confidence: label.Confidence})
 		}
 	}

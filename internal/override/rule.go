@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"sitelens/internal/classify"
 	"sitelens/internal/store"
 	"sitelens/internal/taxonomy"
 	"sitelens/internal/weburl"
@@ -28,9 +29,8 @@ const (
 )
 
 const (
-	maxCategories = 5
-	maxNoteRunes  = 500
-	maxPathBytes  = 1000
+	maxNoteRunes = 500
+	maxPathBytes = 1000
 )
 
 // Draft is a rule as a person gives it.
@@ -151,8 +151,8 @@ func findAll(tree *taxonomy.Tree, refs []string) ([]taxonomy.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if nodes = append(nodes, node); len(nodes) > maxCategories {
-			return nil, fmt.Errorf("give at most %d categories", maxCategories)
+		if nodes = append(nodes, node); len(nodes) > classify.MostCategories {
+			return nil, fmt.Errorf("give at most %d categories", classify.MostCategories)
 		}
 	}
 	return taxonomy.Deepest(nodes), nil

@@ -14,7 +14,6 @@ import (
 const (
 	listedConfidence   = 0.99
 	evidenceConfidence = 0.9
-	maxCategories      = 5
 )
 
 // Layer puts Phishing / Suspicious first among the filtering categories of a
@@ -60,7 +59,7 @@ func (c *Checker) Layer(ctx context.Context, v *lookup.Visit, next func() (looku
 func PutFirst(danger classify.Category, others []classify.Category) []classify.Category {
 	all := []classify.Category{danger}
 	for _, c := range others {
-		if c.Path != danger.Path && len(all) < maxCategories {
+		if c.Path != danger.Path && len(all) < classify.MostCategories {
 			c.Confidence = min(c.Confidence, danger.Confidence)
 			all = append(all, c)
 		}

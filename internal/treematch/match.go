@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	mostCategories = 5
 	leastChance    = 0.05
 	// negligible is how far below the best score a node can be left out of the sums.
 	negligible = 14
@@ -179,7 +178,7 @@ func (x *Index) chances(s *scratch) []float32 {
 // chance, takes the node it ends at out of the tree, and starts again.
 func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category) {
 	nodes := x.tree.Nodes()
-	for range 2 * mostCategories {
+	for range 2 * classify.MostCategories {
 		node := taxonomy.Root
 		for node == taxonomy.Root || nodes[node].Tier != tier {
 			children := x.tree.Children(node)
@@ -194,7 +193,7 @@ func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category)
 		}
 		chance := chances[node] * float32(math.Pow(trustPerTier, float64(nodes[node].Tier)))
 		above := slices.ContainsFunc(chosen, func(c classify.Category) bool { return c.Within(nodes[node].Path) })
-		if len(chosen) == 0 || (!above && chance >= leastChance && len(chosen) < mostCategories) {
+		if len(chosen) == 0 || (!above && chance >= leastChance && len(chosen) < classify.MostCategories) {
 			if len(chosen) > 0 {
 				chance = min(chance, float32(chosen[len(chosen)-1].Confidence))
 			}

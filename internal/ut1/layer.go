@@ -17,7 +17,6 @@ const (
 	// listedConfidence is fixed. The lists hold domains that have changed hands,
 	// so a page that plainly says otherwise still comes first.
 	listedConfidence = 0.8
-	maxCategories    = 5
 )
 
 // Layer adds the categories of a listed site to those of its page, and answers
@@ -52,7 +51,7 @@ func Layer(current func(context.Context) (*Lists, error)) lookup.Layer {
 func subjectsOf(found []List) []taxonomy.Node {
 	var nodes []taxonomy.Node
 	for _, list := range found {
-		if list.IAB.ID != "" && len(nodes) < maxCategories {
+		if list.IAB.ID != "" && len(nodes) < classify.MostCategories {
 			nodes = append(nodes, list.IAB)
 		}
 	}
@@ -84,5 +83,5 @@ func inform(categories []classify.Category, found []List, explain bool) []classi
 		}
 	}
 	slices.SortStableFunc(categories, func(a, b classify.Category) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	return categories[:min(len(categories), maxCategories)]
+	return categories[:min(len(categories), classify.MostCategories)]
 }

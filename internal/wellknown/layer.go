@@ -20,7 +20,6 @@ const (
 	pageConfidence      = 0.7
 	subdomainConfidence = 0.3
 	secondShare         = 0.6 // of those, for a row's second category
-	maxCategories       = 5
 )
 
 // Layer answers for a known home page that turns robots away, and adds a known
@@ -101,7 +100,7 @@ func inform(read, known []classify.Category) []classify.Category {
 		c.Confidence, c.Phrases = 1-(1-c.Confidence)*(1-k.Confidence), append(k.Phrases, c.Phrases...)
 	}
 	slices.SortStableFunc(read, func(a, b classify.Category) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	return read[:min(len(read), maxCategories)]
+	return read[:min(len(read), classify.MostCategories)]
 }
 
 func related(a, b taxonomy.Node) bool { return a.Within(b.Path) || b.Within(a.Path) }
