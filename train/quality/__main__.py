@@ -50,7 +50,7 @@ def print_peers(topic_sets: dict[str, list[Case]], ours: dict[str, list[str]]) -
         answers = [ours[name][:PEER_ROWS]] + [
             peer(model, texts)
             for peer in (peers.by_name, peers.by_catalog)
-            for model in (teacher.MULTILINGUAL, teacher.ENGLISH)
+            for model in (peers.MINILM, teacher.ENGLISH)
         ]
         print(f"{name:22}", "          ".join(f"{accuracy(cases, paths):.3f}" for paths in answers), flush=True)
 

@@ -10,6 +10,7 @@ from transformers import pipeline
 
 from topics import catalog, taxonomy, teacher
 
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ZERO_SHOT = "facebook/bart-large-mnli"
 ZERO_SHOT_WORDS = 50  # It reads the text once for each label, so its cost is 37 times this.
 
@@ -34,7 +35,8 @@ def by_name(model: str, texts: Sequence[str]) -> list[str]:
 def _catalog_centroids(model: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     entries = {entry.key: entry for entry in catalog.topics()}
     groups = [
-        [entry.path, ", ".join(entry.terms[:25]), *(t for kind, t in entry.passages if kind in catalog.PASSAGE_KINDS)]
+        [entry.path, ", ".join(entry.terms[:25])]
+        + [text for kind, text in entry.passages + entry.pages if kind in catalog.PASSAGE_KINDS]
         for entry in map(entries.__getitem__, taxonomy.v3())
     ]
     vectors = teacher.embed(model, [text for group in groups for text in group]).astype(np.float32)

@@ -6,8 +6,7 @@ import time
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from quality import product, sets
-from topics import teacher
+from quality import peers, product, sets
 
 TEXT_LENGTH = 2000
 
@@ -27,8 +26,8 @@ def milliseconds() -> tuple[float, float, float]:
     ours = (children() - start) / len(texts)
 
     torch.set_num_threads(1)
-    tokenizer = AutoTokenizer.from_pretrained(teacher.MULTILINGUAL)
-    model = AutoModel.from_pretrained(teacher.MULTILINGUAL).eval()
+    tokenizer = AutoTokenizer.from_pretrained(peers.MINILM)
+    model = AutoModel.from_pretrained(peers.MINILM).eval()
 
     def peer(tokens: int, count: int = 50) -> float:
         start = time.process_time()
