@@ -34,7 +34,7 @@ func (r *reading) phrases(output int) []string {
 		var vector encoder.Vector
 		var evidence float32
 		r.encoder.Add(&vector, t.row, t.weight/r.length)
-		for target, strength := range r.record(t.row).evidence() {
+		for target, strength := range r.record(t.row).evidence().all() {
 			if target == output {
 				evidence += t.weight * strength
 			}

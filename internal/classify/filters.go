@@ -5,10 +5,7 @@ import "slices"
 // scoreFilters gives each filtering category a chance of its own, since several can hold at once.
 func (r *reading) scoreFilters(signs []sign) {
 	topics, filters := r.chances[:len(r.Topics)], r.chances[len(r.Topics):]
-	for i := range filters {
-		output := len(topics) + i
-		filters[i] = r.network[output] + r.direct(output, r.cosines[output], r.evidence[output])
-	}
+	copy(filters, r.network[len(topics):])
 	var discussed float32 // the chance that the subject is health, news, law or the like
 	for topic, chance := range topics {
 		for _, filter := range r.Filters[topic] {
@@ -17,6 +14,11 @@ func (r *reading) scoreFilters(signs []sign) {
 		if r.discusses[topic] {
 			discussed += chance
 		}
+	}
+	r.evidence[len(topics)+adultFilter] *= 1 - r.FrankTalk*discussed
+	for i := range filters {
+		output := len(topics) + i
+		filters[i] += r.direct(output, r.cosines[output], r.evidence[output])
 	}
 	r.explainAwayHarms(filters, discussed)
 	for _, s := range signs {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"sitelens/internal/encoder"
@@ -15,13 +16,15 @@ import (
 )
 
 // The file is a 32-bit length, a JSON header of that length, four matrices (hidden, fromVector,
-// fromHidden, centroids) and a record for each row of the encoder. train/topics/export.py writes it.
+// fromHidden, centroids), a record for each row of the encoder, and the table of characters.
+// train/topics/export.py writes it.
 //
 //go:embed model.bin
 var weights string
 
 type header struct {
 	Version      string    `json:"version"`
+	Rows         int       `json:"rows"`     // of the encoder that it was trained on
 	Topics       []string  `json:"topics"`   // the IAB id of each output; the filtering categories follow them
 	Branches     []int     `json:"branches"` // for each topic, its tier-1 category, numbered from 0
 	BranchPriors []float32 `json:"branch_priors"`
@@ -37,21 +40,24 @@ type header struct {
 type settings struct {
 	TopicCentroid     float32 `json:"topic_centroid"`
 	TopicEvidence     float32 `json:"topic_evidence"`
-	BranchTopics      float32 `json:"branch_topics"`
 	BranchEvidence    float32 `json:"branch_evidence"`
+	CharacterEvidence float32 `json:"character_evidence"`
 	FilterCentroid    float32 `json:"filter_centroid"`
 	FilterEvidence    float32 `json:"filter_evidence"`
 	FilterSubject     float32 `json:"filter_subject"`
 	OtherSubject      float32 `json:"other_subject"`
 	Discussion        float32 `json:"discussion"`
 	AdultEvidence     float32 `json:"adult_evidence"`
+	LoneWord          float32 `json:"lone_word"`
+	FrankTalk         float32 `json:"frank_talk"`
+	AdultTopic        float32 `json:"adult_topic"`
 	TopicTemperature  float32 `json:"topic_temperature"`
 	BranchTemperature float32 `json:"branch_temperature"`
 	Ceiling           float32 `json:"ceiling"`
 	Slope             float32 `json:"slope"`
 	Shift             float32 `json:"shift"`
 	Descend           float32 `json:"descend"`
-	LeadTokens        int     `json:"lead_tokens"`
+	LeadTokens        float32 `json:"lead_tokens"`
 	LeadWeight        float32 `json:"lead_weight"`
 }
 
@@ -61,8 +67,10 @@ type Model struct {
 	encoder                                   *encoder.Encoder
 	hidden, fromVector, fromHidden, centroids *encoder.Matrix
 	records                                   string
+	characters                                characters
 	v3, v2                                    view
 	discusses                                 []bool // by topic
+	adultOutput                               int
 	readings                                  sync.Pool
 }
 
@@ -77,7 +85,7 @@ func Load() (*Model, error) {
 		return nil, fmt.Errorf("reading the built-in model: %w", err)
 	}
 	m.v3, m.v2 = newView(taxonomy.IABv3(), m.Topics), newView(taxonomy.IABv2(), m.Topics)
-	m.discusses = m.discussingTopics()
+	m.discusses, m.adultOutput = m.discussingTopics(), slices.Index(m.Topics, adultTopicID)
 	m.readings.New = func() any { return newReading(m) }
 	return m, nil
 }
@@ -93,9 +101,10 @@ func (m *Model) read(data string) (err error) {
 			return err
 		}
 	}
-	if m.records = data; len(data) != recordSize*m.encoder.Rows() {
+	if m.Rows != m.encoder.Rows() {
 		return errors.New("it was trained on another encoder")
 	}
+	m.records, m.characters = data[:recordSize*m.Rows], characters(data[recordSize*m.Rows:])
 	return nil
 }
 
@@ -124,6 +133,6 @@ func (m *Model) classify(fields []field, signs []sign, opts Options) (Result, er
 	if !r.read(fields) {
 		return Result{}, ErrNoWords
 	}
-	r.score(signs)
+	r.score(fields, signs)
 	return Result{V3: r.topics(m.v3, opts), V2: r.topics(m.v2, opts), Filtering: r.filters(signs, opts)}, nil
 }

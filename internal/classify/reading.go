@@ -20,6 +20,7 @@ type field struct {
 type term struct {
 	row    int32
 	weight float32
+	uses   float32
 	text   string // its first appearance
 }
 
@@ -60,15 +61,15 @@ func (r *reading) release() {
 }
 
 // read gathers the fields' terms, and reports whether there was any word, known or not.
-// A term's weight grows with the square root of its count, so that no repeated word drowns the rest.
+// A term's weight grows with its count to the power of 3/4, so that no repeated word drowns the rest.
 func (r *reading) read(fields []field) (hasWords bool) {
 	for _, f := range fields {
 		hasWords = hasWords || encoder.HasWord(f.text)
 		r.tokens = r.encoder.Tokens(r.tokens[:0], f.text)
 		for i, token := range r.tokens {
 			count := f.weight
-			if f.hasLead && i < r.LeadTokens {
-				count *= r.LeadWeight
+			if f.hasLead {
+				count *= 1 + r.LeadWeight*r.LeadTokens/(r.LeadTokens+float32(i))
 			}
 			index, seen := r.byRow[token.Row]
 			if !seen {
@@ -77,11 +78,12 @@ func (r *reading) read(fields []field) (hasWords bool) {
 				r.terms = append(r.terms, term{row: token.Row, text: f.text[token.Start:token.End]})
 			}
 			r.terms[index].weight += count * token.Weight * token.Weight
+			r.terms[index].uses += min(f.weight, 1)
 		}
 	}
 	for i := range r.terms {
 		t := &r.terms[i]
-		t.weight = sqrt(t.weight) * r.record(t.row).gate()
+		t.weight = sqrt(t.weight*sqrt(max(t.uses, 1))) * r.record(t.row).gate()
 	}
 	return hasWords
 }

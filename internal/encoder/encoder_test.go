@@ -54,8 +54,12 @@ func TestLanguagesShareOneSpace(t *testing.T) {
 func TestWordsAreReadInTheTextsLanguage(t *testing.T) {
 	e := load(t)
 	english, german := e.Tokens(nil, "war broke out between the countries"), e.Tokens(nil, "war das wirklich nicht schön")
-	if english[0].Row == german[0].Row || german[0].Weight > english[0].Weight/2 {
-		t.Errorf("English %v, German %v", english[0], german[0])
+	if german[0].Weight > english[0].Weight/5 {
+		t.Errorf(`"war" weighs %v in English and %v in German, where it is "was"`, english[0].Weight, german[0].Weight)
+	}
+	english, german = e.Tokens(nil, "kinder words would have helped"), e.Tokens(nil, "Kinder spielen nicht draußen")
+	if children := e.Tokens(nil, "children"); german[0].Row != children[0].Row || german[0].Row == english[0].Row {
+		t.Errorf(`"kinder" is row %d in English and %d in German; "children" is %d`, english[0].Row, german[0].Row, children[0].Row)
 	}
 }
 

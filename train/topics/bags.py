@@ -8,12 +8,12 @@ from scipy.sparse import csr_matrix
 from topics.encoder import Encoder
 
 
-def bags(encoder: Encoder, texts: Iterable[str], lead_tokens: int = 0, lead_weight: float = 1) -> csr_matrix:
+def bags(encoder: Encoder, texts: Iterable[str]) -> csr_matrix:
     starts, rows, squares = [0], [], []
     for text in texts:
-        for position, (row, weight) in enumerate(encoder.tokens(text)):
+        for row, weight in encoder.tokens(text):
             rows.append(row)
-            squares.append(weight * weight * (lead_weight if position < lead_tokens else 1))
+            squares.append(weight * weight)
         starts.append(len(rows))
     matrix = csr_matrix((np.array(squares, np.float32), rows, starts), shape=(len(starts) - 1, len(encoder.vectors)))
     matrix.sum_duplicates()

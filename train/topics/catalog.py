@@ -21,6 +21,7 @@ class Entry:
     terms: list[str] = field(default_factory=list)
     chinese_terms: list[str] = field(default_factory=list)
     passages: list[tuple[str, str]] = field(default_factory=list)  # kind or language, text
+    pages: list[tuple[str, str]] = field(default_factory=list)  # like passages, but as loose as real text
     near: list[tuple[str, str]] = field(default_factory=list)  # the category that it really is, text
 
     def add(self, key: str, value: str) -> None:
@@ -68,6 +69,9 @@ def topics() -> list[Entry]:
     for heading, key, value in _read("topics"):
         topic_id, _, path = heading.partition(" ")
         entries.setdefault(topic_id, Entry(topic_id, path)).add(key, value)
+    for heading, key, value in _read("pages"):
+        texts = value.split("|") if key == "zh" else [value]
+        entries[heading.partition(" ")[0]].pages += [(key, text.strip()) for text in texts if text.strip()]
     for text, topic_ids, _ in _known_sites():
         entries[topic_ids[0]].passages.append(("site", text))
     return list(entries.values())

@@ -1,6 +1,5 @@
 """Nearest centroids. Having no fitted weights, they tell siblings apart on wording that the catalog lacks."""
 
-import numpy as np
 import torch
 from scipy.sparse import csr_matrix
 from torch import Tensor
@@ -21,7 +20,7 @@ def build(gated_vectors: Tensor, pieces: Pieces) -> Tensor:
     centroids = normalize(centroids - centroids.mean(0))
 
     # Directions in which passages of one category differ, or in which clutter lies, count for less.
-    is_passage = np.isin(pieces.kinds, catalog.PASSAGE_KINDS)
+    is_passage = pieces.of_kind(*catalog.PASSAGE_KINDS, "example")
     passages, own = embed(pieces.bags[is_passage]), centroids[pieces.outputs[is_passage]]
     residuals, clutter = passages - own * (passages * own).sum(1, keepdim=True), embed(pieces.clutter)
     scatter = residuals.T @ residuals / len(residuals) + 0.2 * clutter.T @ clutter / len(clutter)

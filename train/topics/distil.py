@@ -10,7 +10,8 @@ from topics.encoder import DIM, Entry, Flag
 from topics.neighbours import nearest
 
 ANCHORS = 45_000  # the English words that other languages are translated into
-FOREIGN_ROWS = 55_000  # words of other languages that mean the same share a row
+SAME_MEANING = 0.86  # from this cosine, a word of another language takes an English word's row
+FOREIGN_ROWS = 50_000  # the other words share these
 SMOOTHING = 3e-4  # a word this frequent counts half
 CHUNK = 2048
 
@@ -29,11 +30,11 @@ class Space:
         # A rotation spreads the variance evenly, so that one quantization step suits every dimension.
         rotation = torch.linalg.qr(torch.randn(DIM, DIM, generator=torch.Generator().manual_seed(0))).Q
         self._project = self._whitening(english - self._english_mean, DIM, 0.5) @ rotation
-        self._anchors = self.english(anchors)
+        self.anchors = self.english(anchors)
         centred = multilingual - self._multilingual_mean
         self._whiten = self._whitening(centred, 320, 1.0)
         self._whitened_anchors = normalize(centred @ self._whiten).bfloat16()
-        self._ridge = torch.linalg.solve(centred.T @ centred + torch.eye(centred.shape[1]), centred.T @ self._anchors)
+        self._ridge = torch.linalg.solve(centred.T @ centred + torch.eye(centred.shape[1]), centred.T @ self.anchors)
 
     @staticmethod
     def _whitening(centred: Tensor, dimensions: int, power: float) -> Tensor:
@@ -52,7 +53,7 @@ class Space:
         for part, candidates in zip(centred.split(CHUNK), likeliest.split(CHUNK), strict=True):
             similarity = (self._whitened_anchors[candidates].float() * normalize(part @ self._whiten)[:, None]).sum(2)
             shares = torch.softmax((similarity - self._rarity(candidates)) / 0.05, 1)
-            parts.append(0.7 * (shares[..., None] * self._anchors[candidates]).sum(1) + 0.6 * part @ self._ridge)
+            parts.append(0.7 * (shares[..., None] * self.anchors[candidates]).sum(1) + 0.6 * part @ self._ridge)
         return torch.cat(parts)
 
     @staticmethod
@@ -127,6 +128,15 @@ class Builder:
             [vocabulary.as_written(w, languages[w], w in self.english) if w in languages else w for w in texts]
         )
 
+    def _place(self, vectors: Tensor) -> Tensor:
+        """Return a row for each foreign vector. An English word's brings along all that is learned of that word."""
+        directions, anchors = normalize(vectors), self.space.anchors  # The anchors are the first rows.
+        rows = nearest(directions, anchors, 1)[:, 0]
+        unmatched = (directions * anchors[rows]).sum(1) < SAME_MEANING
+        centres, shared = _share_rows(vectors[unmatched], FOREIGN_ROWS)
+        rows[unmatched] = shared + self._add_rows(centres)
+        return rows
+
     def add_foreign(self) -> None:
         frequency = vocabulary.foreign_extras() | self.listed
         # "Die", "war" and "chat" are English words with another meaning elsewhere; names and loan words have the same.
@@ -139,9 +149,9 @@ class Builder:
         }
         texts = [word for word in frequency if word in two_senses or words.key(word) not in self.entries]
         vectors = self._foreign_senses(texts)
-        centres, rows = _share_rows(vectors, FOREIGN_ROWS)
-        lengths = (vectors * centres[rows]).sum(1).clamp(0, 1).tolist()
-        for word, row, length in zip(texts, (rows + self._add_rows(centres)).tolist(), lengths, strict=True):
+        rows = self._place(vectors)
+        lengths = ((vectors * torch.cat(self.blocks)[rows]).sum(1) * vectors.norm(dim=1) * 1.2).clamp(0, 1).tolist()
+        for word, row, length in zip(texts, rows.tolist(), lengths, strict=True):
             key = words.key(word)
             entry = Entry(row, length * _weight(frequency[word]), Flag.FOREIGN)
             if word in two_senses:

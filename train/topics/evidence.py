@@ -17,7 +17,20 @@ from topics.samples import Documents
 NEIGHBOURS = 16
 SHARED_WORD = 0.47  # the strength up to which a word is not yet explicit
 TERM_COUNT = 8  # a listed term counts as this many uses in passages
+EXAMPLE_COUNT = 2.5  # and a use in an example page as this many
 Table = tuple[Tensor, Tensor]  # for each encoder row: the outputs that it points to, and how strongly, from 0 to 1
+
+
+def balanced(counts: csr_matrix, balance: float) -> csr_matrix:
+    """Even out the sizes of the outputs, which are the columns: not at all at 0, and fully at 1."""
+    sizes = np.asarray(counts.sum(0))[0] + 1e-6
+    return counts @ diags((sizes / sizes.mean()) ** -balance)
+
+
+def strongest(chances: Tensor, slots: int) -> Table:
+    """Keep each row's likeliest outputs, measured from the first one left out: an even spread is no evidence."""
+    values, indexes = chances.float().topk(slots + 1)
+    return indexes[:, :-1], values[:, :-1].sqrt() - values[:, -1:].sqrt()
 
 
 class Smoother:
@@ -33,12 +46,8 @@ class Smoother:
         self.seen = seen
 
     def table(self, counts: csr_matrix, slots: int, balance: float, borrowed: float) -> Table:
-        """Turn counts by row and output into evidence.
-
-        A balance of 1 evens out the outputs' sizes fully. The neighbours together count as `borrowed` uses.
-        """
-        sizes = np.asarray(counts.sum(0))[0]
-        counts = counts @ diags((sizes / sizes.mean()) ** -balance)
+        """Turn counts by row and output into evidence. The neighbours together count as `borrowed` uses."""
+        counts = balanced(counts, balance)
         totals = np.asarray(counts.sum(1))[:, 0] + 1e-6
         shares = self.closeness * np.sqrt(totals[self.neighbours] / np.median(totals[self.seen]))
         shares /= shares.sum(1, keepdims=True) + 0.1  # A row far from all gets little.
@@ -50,9 +59,7 @@ class Smoother:
         for start in range(0, len(totals), 4096):
             part = slice(start, start + 4096)
             smoothed = (counts[part] + borrowed * kernel[part] @ chances).toarray() / (totals[part, None] + borrowed)
-            values, indexes = torch.from_numpy(smoothed).float().topk(slots + 1)
-            # Measured from the first one left out, so that a word spread evenly is evidence for nothing.
-            outputs[part], strengths[part] = indexes[:, :-1], values[:, :-1].sqrt() - values[:, -1:].sqrt()
+            outputs[part], strengths[part] = strongest(torch.from_numpy(smoothed), slots)
         return outputs, strengths
 
 
@@ -60,6 +67,7 @@ def _catalog_counts(pieces: Pieces) -> csr_matrix:
     present = pieces.bags.sign()
     is_term = np.array([kind.endswith("term") for kind in pieces.kinds])
     weights = np.where(is_term, TERM_COUNT / np.maximum(present.getnnz(1), 1), 1)
+    weights[pieces.of_kind("example", "zh example")] = EXAMPLE_COUNT
     return csr_matrix(present.T @ csr_matrix((weights, (np.arange(len(weights)), pieces.outputs))))
 
 

@@ -18,28 +18,44 @@ from topics.paths import ROOT
 FILE = ROOT / "internal" / "classify" / "model.bin"
 
 
+def _packed(table: Table, first_target: int) -> Tensor:
+    targets, strengths = table
+    return targets + first_target | (strengths.clamp(0, 1) * 63).round().long() << 10
+
+
+def _characters(keys: NDArray[np.int64], table: Table, first_branch: int) -> bytes:
+    rows = np.column_stack([keys & 0xFFFF, keys >> 16, _packed(table, first_branch)])
+    return bytes(rows.astype("<u2").tobytes())
+
+
 def _records(gates: Tensor, trust: Tensor, evidence: list[Table], subjects: NDArray[np.float16]) -> bytes:
     firsts = (0, *np.cumsum(subjects.shape))  # Targets are topics, then filtering categories, then branches.
-    targets = torch.hstack([table[0] + int(first) for table, first in zip(evidence, firsts, strict=True)])
-    strengths = (torch.hstack([table[1] for table in evidence]).clamp(0, 1) * 63).round().long()
+    tables = [_packed(table, int(first)) for table, first in zip(evidence, firsts, strict=True)]
     head = (gates * 255).round().long() | (trust * 255).round().long() << 8
-    return bytes(torch.hstack([head[:, None], targets | strengths << 10]).numpy().astype("<u2").tobytes())
+    return bytes(torch.hstack([head[:, None], *tables]).numpy().astype("<u2").tobytes())
 
 
 def write(
-    network: Network, centroids: Tensor, trust: Tensor, evidence: list[Table], subjects: NDArray[np.float16]
+    network: Network,
+    centroids: Tensor,
+    trust: Tensor,
+    evidence: list[Table],
+    characters: tuple[NDArray[np.int64], Table],
+    subjects: NDArray[np.float16],
 ) -> None:
     is_filter = torch.arange(len(centroids)) >= len(subjects)
     scale = torch.where(is_filter, settings.FILTER_NETWORK, 1.0)
     matrices = (network.hidden.weight * SPREAD, *(head * scale[:, None] for head in network.heads()), centroids)
     body = b"".join(encoder.matrix_bytes(matrix.numpy()) for matrix in matrices)
     body += _records(network.gates(network.vectors), trust, evidence, subjects)
+    body += _characters(*characters, first_branch=len(centroids))
 
     bias = network.bias * scale
     bias[is_filter] += torch.tensor(
         [settings.FILTER_SHIFT + settings.FILTER_PRIORS.get(n, 0) for n in taxonomy.filtering()]
     )
     header = {
+        "rows": len(trust),
         "topics": taxonomy.topic_ids(),
         "branches": taxonomy.branch_matrix().argmax(1).tolist(),
         "branch_priors": [settings.BRANCH_PRIORS.get(name, 0) for name in taxonomy.branches()],

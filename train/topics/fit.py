@@ -4,12 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from topics import centroids, evidence, export, network, samples, settings, vocabulary
+from topics import centroids, characters, evidence, export, network, samples, settings, vocabulary
 from topics.bags import bags
 from topics.encoder import Encoder
 from topics.pieces import Pieces
 
-CATALOG_DOCUMENTS = 200_000
+MIXED_DOCUMENTS, EXAMPLE_DOCUMENTS = 120_000, 130_000
 
 
 def vector_trust(encoder: Encoder) -> Tensor:
@@ -26,8 +26,9 @@ def main() -> None:
     vectors = torch.from_numpy(encoder.vectors)
     pieces = Pieces(encoder)
     public, public_shares = samples.public_documents(encoder, pieces)
-    documents = samples.join([samples.Mixer(encoder, pieces).documents(CATALOG_DOCUMENTS), public])
-    shares = np.r_[np.full(CATALOG_DOCUMENTS, 1 / CATALOG_DOCUMENTS), public_shares]
+    mixer = samples.Mixer(encoder, pieces)
+    documents = samples.join([mixer.documents(MIXED_DOCUMENTS), mixer.examples(EXAMPLE_DOCUMENTS), public])
+    shares = np.r_[np.full(MIXED_DOCUMENTS + EXAMPLE_DOCUMENTS, 1 / MIXED_DOCUMENTS), public_shares]
 
     model = network.Network(vectors, pieces.by_output())
     network.train(model, documents, shares)
@@ -36,6 +37,7 @@ def main() -> None:
         centroids.build(vectors * model.gates(vectors)[:, None], pieces),
         vector_trust(encoder),
         evidence.build(evidence.Smoother(vectors, np.unique(pieces.bags.indices)), pieces, public, public_shares),
+        characters.build(pieces),
         pieces.subjects,
     )
 

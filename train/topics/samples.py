@@ -16,8 +16,8 @@ from topics.pieces import Indexes, Pieces
 # The filtering category that a kind of passage suggests, and how strongly.
 KIND_FILTERS = {"shop": ("Shopping", 0.8), "news": ("News/Media", 0.5), "forum": ("Forums / Message Boards", 0.3)}
 KIND_FILTERS |= {"blog": ("Blogs/Personal Sites", 0.3)}
-# Each data set's share of the documents, against 1 for the catalog's.
-DATASET_SHARES = {"sib200": 0.1, "huffpost": 0.12, "dmoz-en-topics": 0.12, "wikipedia-subjects": 0.03}
+# Each data set's share of the documents, against 1 for those mixed from the catalog.
+DATASET_SHARES = {"sib200": 0.3, "huffpost": 0.18, "dmoz-en-topics": 0.18, "wikipedia-subjects": 0.045}
 
 
 @dataclass
@@ -128,15 +128,35 @@ class Mixer:
                     filters[row, column] = max(filters[row, column], strength * kinds.count(kind) / len(kinds))
             chosen.append(np.r_[content, clutter])
             repeats.append(np.r_[np.exp(random.uniform(0, 1.3, len(content))), np.ones(len(clutter))])
+        return Documents(self._mix(chosen, repeats), topics, filters)
+
+    def examples(self, count: int) -> Documents:
+        """Draw example pages, the English ones among clutter and now and then beside a teaser for another page."""
+        pieces, random = self.pieces, self.random
+        english, chinese = pieces.of_kind("example"), pieces.of_kind("zh example")
+        drawn = np.r_[random.choice(english, count * 3 // 4), random.choice(chinese, count // 4)]
+        chosen, repeats = [], []
+        for piece in drawn:
+            is_page = pieces.kinds[piece] == "example"
+            clutter = random.choice(self.boilerplate, is_page * random.poisson(4 * random.random()))
+            teaser = random.choice(english, int(is_page and random.random() < 0.3))
+            chosen.append(np.r_[piece, clutter, teaser])
+            repeats.append(np.r_[1.5, np.ones(len(clutter)), np.full(len(teaser), 0.3)])
+        outputs = pieces.outputs[drawn]
+        topics = outputs[:, None] == np.arange(pieces.topic_count)
+        return Documents(self._mix(chosen, repeats), topics, pieces.subjects[outputs] * np.float16(0.9))
+
+    def _mix(self, chosen: list[Indexes], repeats: list[NDArray[np.float64]]) -> csr_matrix:
+        """Add up each document's pieces, and drop some of its tokens."""
         starts = np.r_[0, np.cumsum([len(part) for part in chosen])]
-        shape = (count, self.all_bags.shape[0])
+        shape = (len(chosen), self.all_bags.shape[0])
         mixed = (
             csr_matrix((np.concatenate(repeats, dtype=np.float32), np.concatenate(chosen), starts), shape)
             @ self.all_bags
         )
-        mixed.data *= random.random(mixed.nnz) > 0.15
+        mixed.data *= self.random.random(mixed.nnz) > 0.15
         mixed.eliminate_zeros()
-        return Documents(mixed, topics, filters)
+        return mixed
 
 
 def public_documents(encoder: Encoder, pieces: Pieces) -> tuple[Documents, NDArray[np.float64]]:

@@ -15,7 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 from topics.paths import WORK
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 TOKENS_PER_BATCH = 2048
 
 
