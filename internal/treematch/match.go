@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	leastChance    = 0.05
+	leastChance = 0.05
 	// negligible is how far below the best score a node can be left out of the sums.
 	negligible = 14
 )
