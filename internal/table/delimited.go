@@ -32,6 +32,9 @@ func findLayout(src *lines, columns []Column) (layout, error) {
 			break
 		}
 		if l, ok := asHeader(next, columns); ok {
+			if recognize == nil && !needsHeader(columns) && l.mayBeText(src, i, len(sample), fold(next.text) == fold(columns[0].Names[0])) {
+				return l, fmt.Errorf("line %d could be a header or a %s: if it is the header, name the column; if not, add the first line %[2]q", next.number, columns[0].Names[0])
+			}
 			return l, nil
 		}
 		if isComment(next.text) {
@@ -42,7 +45,7 @@ func findLayout(src *lines, columns []Column) (layout, error) {
 			break // values have begun, so no header can follow
 		}
 	}
-	if columns[0].NeedsHeader || slices.ContainsFunc(columns[1:], func(c Column) bool { return !c.Optional }) {
+	if needsHeader(columns) {
 		return layout{}, fmt.Errorf("no header row found: it must name %s", requiredNames(columns))
 	}
 	l := layout{indexes: slices.Repeat([]int{-1}, len(columns))}
@@ -51,6 +54,23 @@ func findLayout(src *lines, columns []Column) (layout, error) {
 		return l, nil
 	}
 	return l, l.findByValues(sample, columns[0])
+}
+
+func needsHeader(columns []Column) bool {
+	return columns[0].NeedsHeader || slices.ContainsFunc(columns[1:], func(c Column) bool { return !c.Optional })
+}
+
+// mayBeText reports whether the header, which is unread line number at, could as well be one of a
+// list of texts, as "Title" or "Send a photo, text, or video" can. The lines above it would be lost.
+func (l layout) mayBeText(src *lines, at, above int, isUsualName bool) bool {
+	if l.separator == 0 {
+		return above > 1 || above == 1 && !isUsualName
+	}
+	row, ok := src.peek(at + 1)
+	if !ok {
+		return above > 1
+	}
+	return !isComment(row.text) && !strings.Contains(row.text, `"`) && len(split(row.text, l.separator)) != l.width
 }
 
 func asHeader(candidate line, columns []Column) (layout, bool) {

@@ -30,6 +30,31 @@ func TestReadPicksColumnsByName(t *testing.T) {
 	}
 }
 
+func TestATextIsNeverTakenForAHeader(t *testing.T) {
+	for input, want := range map[string]string{
+		"Title\none\ntwo\n":                             "one two ",
+		"Export of March\n\ntext\none\n":                "one ",
+		"Export of March\nid,title\n1,one\n":            "one ",
+		"id;text\n1;\"one\ntwo\"\n":                     "one\ntwo ",
+		"text\none\nTitle\nphoto, text, video\n":        "one Title photo, text, video ",
+		"one\nTitle\ntwo\n":                             "line 2 could be a header",
+		"one\ntwo\ntext\nthree\n":                       "line 3 could be a header",
+		"Send a photo, text, or video\none, two\nthree": "line 1 could be a header",
+	} {
+		got := ""
+		for row, err := range Read(strings.NewReader(input), Column{Names: []string{"text", "title"}}) {
+			if err != nil {
+				got, _, _ = strings.Cut(err.Error(), " or ")
+			} else {
+				got += row.Values[0] + " "
+			}
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", input, got, want)
+		}
+	}
+}
+
 func TestAJSONListIsStreamed(t *testing.T) {
 	for input, want := range map[string]string{"[\n\"a\",\n\"b\"": "never closed", "[\"a\", \"b\",": "not valid JSON", `["a", "b" "c"]`: "not valid JSON"} {
 		var rows int
