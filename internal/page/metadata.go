@@ -45,6 +45,9 @@ func (p *Page) readMetadata(s *scanner) {
 	case atom.Iframe, atom.Frame:
 		if src := s.attrs.first("data-src", "data-lazy-src", "src"); src != "" {
 			p.Iframes = append(p.Iframes, src)
+			if s.atom == atom.Frame && (p.framed == "" || findPhrase(lowerASCII(s.attrs.first("name")), mainFrames) != "") {
+				p.framed = src
+			}
 		}
 	}
 }

@@ -41,6 +41,7 @@ type Page struct {
 	Refresh     *Refresh // nil without a refresh meta tag
 
 	base     string // href of the base element
+	framed   string // address of a frameset's main frame
 	noscript string // text shown only without JavaScript
 
 	elementsOnce sync.Once

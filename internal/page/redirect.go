@@ -9,6 +9,9 @@ import (
 const (
 	maxRedirectSeconds = 10  // a longer wait is a session time-out or a slide show
 	maxRedirectScript  = 400 // bytes; in a longer script the jump usually hangs on a condition
+
+	// mainFrames are the usual names of the frame that holds a frameset's content.
+	mainFrames = "main|content|body|haupt|inhalt|princip"
 )
 
 var scriptRedirect = sync.OnceValue(func() *regexp.Regexp {
@@ -16,7 +19,7 @@ var scriptRedirect = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // RedirectTarget returns where a page with little text of its own sends its
-// visitor, by a refresh meta tag or a plain script; else nil. Full pages are
+// visitor, by a refresh meta tag, a plain script or a frameset; else nil. Full pages are
 // never left: they have content to read.
 func (p *Page) RedirectTarget() *url.URL {
 	target := ""
@@ -24,6 +27,8 @@ func (p *Page) RedirectTarget() *url.URL {
 	case len(p.Text) > shortPage:
 	case p.Refresh != nil && p.Refresh.URL != "" && p.Refresh.Seconds <= maxRedirectSeconds:
 		target = p.Refresh.URL
+	case p.framed != "" && len(p.Text) <= maxLead && !tells(p.Description):
+		target = p.framed
 	case len(p.Text)+len(p.Navigation) <= maxLead && len(p.Scripts) <= 3 && len(p.Forms) == 0:
 		for _, s := range p.Scripts {
 			if len(s.Inline) > maxRedirectScript {

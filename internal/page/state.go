@@ -258,7 +258,7 @@ func (p *Page) judgeSparse() Verdict {
 	switch {
 	case p.Consent != "" && own < 12 && wordCount(p.Navigation) < 25:
 		return Verdict{ConsentOnly, "only a cookie notice"}
-	case own < 12 && p.RedirectTarget() != nil:
+	case own < 12 && p.RedirectTarget() != nil && (p.framed == "" || !tells(p.Title)):
 		return Verdict{RedirectStub, "only a redirect"}
 	case own > 0 && (len(p.Scripts) == 0 || own > 2), wordCount(p.Navigation)+wordCount(p.Rest) > 5, tells(p.Title), tells(p.Description):
 		return Verdict{State: Content}

@@ -63,14 +63,18 @@ with an escrow service behind it sells sooner than a listing in a marketplace, w
 
 func TestRedirectTarget(t *testing.T) {
 	for src, want := range map[string]string{
-		`<meta http-equiv="Refresh" content="0; url=../b?x=1">`:                "https://site.example/b?x=1",
-		`<meta http-equiv="refresh" content="2,https://other.example/">`:       "https://other.example/",
-		`<script>window.location.replace("/home")</script>`:                    "https://site.example/home",
-		`<meta http-equiv="refresh" content="900; url=/logout">`:               "",
-		`<meta http-equiv="refresh" content="0; url=javascript:go()">`:         "",
-		`<meta http-equiv="refresh" content="0; url=/a/#top">`:                 "",
-		`<noscript><meta http-equiv="refresh" content="0; url=/j"></noscript>`: "",
-		`<script>location.href = "/find?q=" + term</script>`:                   "",
+		`<meta http-equiv="Refresh" content="0; url=../b?x=1">`:                                "https://site.example/b?x=1",
+		`<meta http-equiv="refresh" content="2,https://other.example/">`:                       "https://other.example/",
+		`<script>window.location.replace("/home")</script>`:                                    "https://site.example/home",
+		`<meta http-equiv="refresh" content="900; url=/logout">`:                               "",
+		`<meta http-equiv="refresh" content="0; url=javascript:go()">`:                         "",
+		`<meta http-equiv="refresh" content="0; url=/a/#top">`:                                 "",
+		`<noscript><meta http-equiv="refresh" content="0; url=/j"></noscript>`:                 "",
+		`<frameset rows="100%,*"><frame src="https://other.example/"><frame src="blank.html">`: "https://other.example/",
+		`<frameset><frame name=contents src=menu.html><frame name=Main src=home.html>`:         "https://site.example/a/home.html",
+		`<meta name=description content="Plumbers in Leeds"><frameset><frame src=home.html>`:   "",
+		`<iframe src="https://video.example/"></iframe>`:                                       "",
+		`<script>location.href = "/find?q=" + term</script>`:                                   "",
 	} {
 		got := ""
 		if u := Parse(mustURL(t, "https://site.example/a/"), src).RedirectTarget(); u != nil {
