@@ -41,41 +41,47 @@ func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.
 	if judgement != nil {
 		kind += fmt.Sprint("/", *judgement)
 	}
-	return analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) adrisk.MFA {
+	return analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (adrisk.MFA, []error) {
 		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL), Judgement: judgement}
-		var wg sync.WaitGroup
+		var (
+			wg               sync.WaitGroup
+			fileErr, paidErr error
+		)
 		if v.Fetches() {
-			wg.Go(func() { in.AdsTxt = s.adsTxt(ctx, doc.Response.URL, v.Refresh) })
-			wg.Go(func() { comparePaid(ctx, v, doc, &in) })
+			wg.Go(func() { in.AdsTxt, fileErr = s.adsTxt(ctx, doc.Response.URL, v.Refresh) })
+			wg.Go(func() { paidErr = comparePaid(ctx, v, doc, &in) })
 		}
 		wg.Wait()
-		return adrisk.ScoreMFA(in)
+		return adrisk.ScoreMFA(in), []error{fileErr, paidErr}
 	})
 }
 
-func comparePaid(ctx context.Context, v *lookup.Visit, doc *lookup.Document, in *adrisk.MFAInput) {
+func comparePaid(ctx context.Context, v *lookup.Visit, doc *lookup.Document, in *adrisk.MFAInput) error {
 	ctx, cancel := aside(ctx, pageTimeout)
 	defer cancel()
+	paid, err := v.Referred(ctx, doc, paidReferrer, paidQuery)
 	// A rendered page has more slots than any markup, so the two must have been read alike.
-	if paid, err := v.Referred(ctx, doc, paidReferrer, paidQuery); err == nil && (paid.Browsed == nil) == (doc.Browsed == nil) {
+	if err == nil && (paid.Browsed == nil) == (doc.Browsed == nil) {
 		in.Paid, in.PaidBrowsed = paid.Page, paid.Browsed
 	}
+	return err
 }
 
 // adsTxt returns nil if it cannot tell, and zero counts if the site has no such file.
-func (s *Service) adsTxt(ctx context.Context, page *url.URL, refresh bool) *adrisk.AdsTxt {
+func (s *Service) adsTxt(ctx context.Context, page *url.URL, refresh bool) (*adrisk.AdsTxt, error) {
 	origin := page.Scheme + "://" + page.Host
-	counts, known := s.adsTxts.GetIfPresent(origin)
-	if !known || refresh {
-		if counts = s.fetchAdsTxt(ctx, page); counts != nil {
-			s.adsTxts.Set(origin, counts)
-		}
+	if counts, known := s.adsTxts.GetIfPresent(origin); known && !refresh {
+		return counts, nil
 	}
-	return counts
+	counts, err := s.fetchAdsTxt(ctx, page)
+	if counts != nil {
+		s.adsTxts.Set(origin, counts)
+	}
+	return counts, err
 }
 
 // fetchAdsTxt looks on the root domain too, where the file belongs, though a subdomain may have its own.
-func (s *Service) fetchAdsTxt(ctx context.Context, page *url.URL) *adrisk.AdsTxt {
+func (s *Service) fetchAdsTxt(ctx context.Context, page *url.URL) (*adrisk.AdsTxt, error) {
 	ctx, cancel := aside(ctx, fileTimeout)
 	defer cancel()
 	hosts := []string{page.Host}
@@ -84,12 +90,15 @@ func (s *Service) fetchAdsTxt(ctx context.Context, page *url.URL) *adrisk.AdsTxt
 	}
 	for _, host := range hosts {
 		res, err := s.Fetcher.Get(ctx, weburl.Target{URL: &url.URL{Scheme: page.Scheme, Host: host, Path: "/ads.txt"}}, fetch.Options{Raw: true, Further: true})
-		if err != nil || res.Status != http.StatusOK && res.Status != http.StatusNotFound {
-			return nil
+		if err != nil {
+			return nil, err
+		}
+		if res.Status != http.StatusOK && res.Status != http.StatusNotFound {
+			return nil, &lookup.Failure{Message: "ads.txt was not served", Retryable: res.Retryable()}
 		}
 		if counts := adrisk.ReadAdsTxt(res.Body); counts != (adrisk.AdsTxt{}) {
-			return &counts
+			return &counts, nil
 		}
 	}
-	return &adrisk.AdsTxt{}
+	return &adrisk.AdsTxt{}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"sitelens/internal/testenv"
@@ -134,6 +135,31 @@ func TestCOPPAFollowsThePolicyLink(t *testing.T) {
 	full, _ := score("full.example", "We obtain verifiable parental consent first. Parents can review what we hold. We delete it after a year.")
 	if stock < full+10 {
 		t.Errorf("a stock sentence costs %d points and a full policy %d", stock, full)
+	}
+}
+
+func TestAScoreThatMissedEvidenceIsNotKept(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://game.example/", fmt.Sprintf(kidsGame, signUpAndPixels+`<footer><a href="/legal">Privacy</a></footer>`))
+	for path, body := range map[string]string{
+		"legal": article("Privacy policy", "We obtain verifiable parental consent first."), "ads.txt": "ads.example, 1, DIRECT\n",
+	} {
+		var hits atomic.Int32
+		in.web.Handle("https://game.example/"+path, func(w http.ResponseWriter, _ *http.Request) {
+			if hits.Add(1) == 1 {
+				w.WriteHeader(http.StatusServiceUnavailable)
+				return
+			}
+			fmt.Fprint(w, body)
+		})
+	}
+	n, address := in.serve(), "https://game.example/"
+	n.form(coppaPath, "query", address).expect(200, "meta.cached", false)
+	n.form(mfaPath, "query", address).expect(200, "signals.ads_txt", "null")
+	for _, cached := range []bool{false, true} {
+		n.form(coppaPath, "query", address).expect(200, "meta.cached", cached, "sub_scores.privacy_controls_absent.signals.0", "privacy_policy: read at*")
+		n.form(mfaPath, "query", address).expect(200, "meta.cached", cached, "signals.ads_txt.direct", 1)
 	}
 }
 

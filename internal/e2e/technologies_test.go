@@ -42,7 +42,9 @@ func TestTechnologies(t *testing.T) {
 		t.Errorf("technologies_website is %s", got)
 	}
 	n.get("/v1/technologies?domain=bakery.example").expect(200, "meta.cached", "true")
-	n.get("/v1/technologies?domain=nodns.example").expect(200, "dns_checked", "false", "technologies.2.name", "WordPress")
+	for range 2 { // the resolver may answer next time
+		n.get("/v1/technologies?domain=nodns.example").expect(200, "dns_checked", "false", "technologies.2.name", "WordPress", "meta.cached", "false")
+	}
 	n.get("/v1/technologies?domain=walled.example").expect(422, "reason", "bot_wall")
 	in.web.HTML("https://shell.example", `<div id=app></div><script src="/jquery-3.7.1.min.js"></script>`)
 	n.get("/v1/technologies?domain=shell.example").expect(200, "technologies.0.name", "jQuery")

@@ -30,11 +30,6 @@ type siteReading struct {
 	Pages int                 `json:"pages"`
 }
 
-// incomplete carries a reading past the cache, because a page that it lacks may answer next time.
-type incomplete struct{ siteReading }
-
-func (*incomplete) Error() string { return "a further page did not answer" }
-
 func isHome(v *lookup.Visit) bool { return v.Target.URL != nil && v.Target.IsHome() }
 
 func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (siteReading, error) {
@@ -56,13 +51,10 @@ func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (
 		}
 		r := siteReading{company.Read(doc.Page, isHome(v), pages...), company.SelfDescription(doc.Page, isHome(v), pages...), 1 + len(pages)}
 		if !complete {
-			return r, &incomplete{r}
+			return r, lookup.ErrIncomplete
 		}
 		return r, nil
 	})
-	if partial, ok := errors.AsType[*incomplete](err); ok {
-		return partial.siteReading, nil
-	}
 	return reading, err
 }
 
@@ -85,17 +77,13 @@ func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetch
 		})
 	}
 	all.Wait()
-	complete = true
 	for i, err := range errs {
-		if err != nil {
-			failure, ok := errors.AsType[*lookup.Failure](err)
-			complete = complete && ok && !failure.Retryable
-		} else if wanted[i].Page.HTML != first.HTML {
-			// Many sites answer every path with the same page, whose listings are then no imprint.
+		// Many sites answer every path with the same page, whose listings are then no imprint.
+		if err == nil && wanted[i].Page.HTML != first.HTML {
 			fetched = append(fetched, wanted[i])
 		}
 	}
-	return fetched, complete
+	return fetched, !lookup.Passing(errs...)
 }
 
 // servedBy returns the host whose page was read, without "www.".

@@ -30,13 +30,12 @@ const (
 	UnsupportedType  Reason = "unsupported_type"
 )
 
-// Retryable reports whether the same request may well succeed later.
-func (r Reason) Retryable() bool {
+func (r Reason) isPassing() bool {
 	return r == DNSError || r == ConnectionFailed || r == ProxyError || r == Timeout || r == HostBusy
 }
 
 func (r Reason) isConnectionFault() bool {
-	return r == DNSNotFound || r == TLSError || r.Retryable()
+	return r == DNSNotFound || r == TLSError || r.isPassing()
 }
 
 func (r Reason) explanation() string {
@@ -64,7 +63,12 @@ type Error struct {
 	Detail string   // may be empty
 	URL    *url.URL // the address that failed
 	Hops   []Hop    // the responses up to the failure
+
+	passing bool // it may be gone at the next try, though its Reason mostly stays
 }
+
+// Retryable reports whether the same request may well succeed later.
+func (e *Error) Retryable() bool { return e.passing || e.Reason.isPassing() }
 
 func (e *Error) Error() string {
 	if e.Detail == "" {
@@ -79,7 +83,7 @@ func describe(err error, u *url.URL, hops []Hop) error {
 	}
 	described := Error{URL: u, Hops: hops}
 	if known, ok := errors.AsType[*Error](err); ok {
-		described.Reason, described.Detail = known.Reason, known.Detail
+		described.Reason, described.Detail, described.passing = known.Reason, known.Detail, known.passing
 	} else {
 		described.Reason, described.Detail = reasonFor(err)
 	}

@@ -80,6 +80,11 @@ type Hop struct {
 // Cookies returns the cookies that the response set.
 func (h Hop) Cookies() []*http.Cookie { return (&http.Response{Header: h.Header}).Cookies() }
 
+// Retryable reports whether the status says that the same request may well succeed later.
+func (h Hop) Retryable() bool {
+	return h.Status >= http.StatusInternalServerError || h.Status == http.StatusTooManyRequests || h.Status == http.StatusRequestTimeout
+}
+
 // Response is a fetched page, whatever its HTTP status.
 type Response struct {
 	Hop              // the final response

@@ -162,6 +162,16 @@ func TestOnlyFurtherPagesObeyRobots(t *testing.T) {
 	}
 }
 
+func TestAnUnreadRobotsFileIsWorthAnotherTry(t *testing.T) {
+	web, f := onWeb(t, Config{})
+	web.Handle("https://a.example/robots.txt", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
+	target, _ := weburl.Parse("https://a.example/")
+	_, err := f.Get(t.Context(), target, Options{Further: true})
+	if failure, ok := errors.AsType[*Error](err); !ok || failure.Reason != RobotsDisallowed || !failure.Retryable() {
+		t.Errorf("got %#v", err)
+	}
+}
+
 func TestRobotsRules(t *testing.T) {
 	rules := parseRobots("User-agent: *\nDisallow: /\n\nuser-agent: other\r\nUSER-AGENT: SiteLens/1.0 # us\r\nDisallow: /a\nAllow: /a/open\n" +
 		"Disallow: /*.pdf$\nDisallow: /tie\nAllow: /tie\nUser-agent: third\nDisallow: /b\nUser-agent: sitelens\nDisallow: /caf%C3%A9\nDisallow:")

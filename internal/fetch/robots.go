@@ -49,14 +49,14 @@ func (f *Fetcher) checkRobots(ctx context.Context, u *url.URL) error {
 // error forbids everything.
 func (f *Fetcher) loadRobots(ctx context.Context, file *url.URL) ([]robotsRule, error) {
 	res, err := f.follow(ctx, file, Options{Raw: true})
-	if failure, ok := err.(*Error); ok && len(failure.Hops) > 0 && !failure.Reason.Retryable() { //nolint:errorlint // follow does not wrap
+	if failure, ok := err.(*Error); ok && len(failure.Hops) > 0 && !failure.Retryable() { //nolint:errorlint // follow does not wrap
 		return nil, nil
 	}
 	switch {
 	case err != nil:
 		return nil, err
 	case res.Status >= http.StatusInternalServerError:
-		return nil, &Error{Reason: RobotsDisallowed, Detail: "it could not be read"}
+		return nil, &Error{Reason: RobotsDisallowed, Detail: "it could not be read", passing: true}
 	case res.Status >= http.StatusMultipleChoices:
 		return nil, nil
 	}

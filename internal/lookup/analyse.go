@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -14,6 +15,10 @@ const (
 	// memoryAge is how long another node's refresh can go unnoticed here.
 	memoryAge = 10 * time.Minute
 )
+
+// ErrIncomplete is returned by an analysis beside an answer that lacks something
+// which may be there at the next try. The caller gets the answer; the cache does not.
+var ErrIncomplete = errors.New("the answer is incomplete")
 
 // Store is the second level of the cache.
 type Store interface {
@@ -57,8 +62,8 @@ func newAnswerCache(cfg Config) *answerCache {
 // kind names the analysis, its version and every option that changes its
 // answer, as in "mfa/1". T must survive a JSON round trip, is shared between
 // accounts and must not be changed. It is stored, so it must hold no URL with a
-// query. Failures are not cached, and neither is anything about a caller's own
-// text or markup.
+// query. Failures are not cached, and neither is an answer with [ErrIncomplete]
+// or anything about a caller's own text or markup.
 func Analyse[T any](ctx context.Context, v *Visit, kind string, analyse func(context.Context, *Document) (T, error)) (T, Freshness, error) {
 	return cached(ctx, v, kind, v.Content, false, analyse)
 }
@@ -79,15 +84,18 @@ func cached[T any](ctx context.Context, v *Visit, kind string, load func(context
 	analyse func(context.Context, *Document) (T, error),
 ) (T, Freshness, error) {
 	s := v.service
-	compute := func(ctx context.Context) (value T, err error) {
+	compute := func(ctx context.Context) (value T, complete bool, err error) {
 		doc, err := load(ctx)
 		if err != nil {
-			return value, err
+			return value, false, err
 		}
-		return analyse(ctx, doc)
+		if value, err = analyse(ctx, doc); errors.Is(err, ErrIncomplete) {
+			return value, false, nil
+		}
+		return value, err == nil, err
 	}
 	if !v.Fetches() || s.cfg.CacheAge <= 0 {
-		value, err := compute(ctx)
+		value, _, err := compute(ctx)
 		return value, Freshness{Updated: time.Now()}, err
 	}
 
@@ -107,9 +115,9 @@ func cached[T any](ctx context.Context, v *Visit, kind string, load func(context
 			}
 		}
 		s.cfg.Observe("cache", "miss")
-		value, err := compute(ctx)
-		if err != nil {
-			return answer{}, err
+		value, complete, err := compute(ctx)
+		if !complete {
+			return answer{value: value, Freshness: Freshness{Updated: time.Now()}}, err
 		}
 		return remember(ctx, s, key, kind, value)
 	})

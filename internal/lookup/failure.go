@@ -43,6 +43,14 @@ func Invalid(format string, args ...any) error {
 	return &Failure{Code: InvalidRequest, Message: fmt.Sprintf(format, args...)}
 }
 
+// Passing reports whether any of errs may be gone at the next try.
+func Passing(errs ...error) bool {
+	return slices.ContainsFunc(errs, func(err error) bool {
+		failure, ok := errors.AsType[*Failure](fetchFailure(err))
+		return err != nil && (!ok || failure.Retryable)
+	})
+}
+
 func noWords() error {
 	return &Failure{Code: NoContent, Reason: string(page.Empty), Message: "there are no words to classify"}
 }
@@ -55,7 +63,7 @@ func fetchFailure(err error) error {
 	if !ok {
 		return err
 	}
-	f := &Failure{Code: Unreachable, Reason: string(cause.Reason), Message: cause.Error(), Retryable: cause.Reason.Retryable(), cause: cause}
+	f := &Failure{Code: Unreachable, Reason: string(cause.Reason), Message: cause.Error(), Retryable: cause.Retryable(), cause: cause}
 	if cause.Reason == fetch.UnsupportedType {
 		f.Code = NoContent
 	}
@@ -72,10 +80,7 @@ func (d *Document) failure() *Failure {
 	if state == page.BotWall || state == page.GeoBlock {
 		f.Code = Unreachable
 	}
-	if d.Response != nil {
-		status := d.Response.Status
-		f.Retryable = status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
-	}
+	f.Retryable = d.Response != nil && d.Response.Retryable()
 	return f
 }
 

@@ -15,10 +15,14 @@ import (
 // dnsTimeout is all that a silent resolver may add to a call.
 const dnsTimeout = 2 * time.Second
 
+func (s *Service) asksDNS(host string) bool {
+	return s.Resolver != nil && !weburl.IsAddress(host) && strings.Contains(host, ".")
+}
+
 // records returns the MX, NS and TXT records of a host's registrable domain,
 // and whether all three questions were answered.
 func (s *Service) records(ctx context.Context, host string) (techdetect.Records, bool) {
-	if s.Resolver == nil || weburl.IsAddress(host) || !strings.Contains(host, ".") {
+	if !s.asksDNS(host) {
 		return nil, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, dnsTimeout)

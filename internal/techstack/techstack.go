@@ -86,7 +86,11 @@ func (s *Service) Lookup(ctx context.Context, v *lookup.Visit) (Report, lookup.F
 		kind += "/dns"
 	}
 	return lookup.AnalyseMarkup(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (Report, error) {
-		return s.report(ctx, d, doc), nil
+		report := s.report(ctx, d, doc)
+		if s.asksDNS(v.Domain()) && !report.DNSChecked {
+			return report, lookup.ErrIncomplete
+		}
+		return report, nil
 	})
 }
 
