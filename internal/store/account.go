@@ -80,12 +80,17 @@ func (tx *Tx) UpdateAccount(ctx context.Context, a Account) error {
 
 // DeleteAccount removes an account with all that it owns.
 func (tx *Tx) DeleteAccount(ctx context.Context, id string) error {
-	// The first two come in the order that LockCredits asks for. The others have
-	// no foreign key, since the install has rows there too. All else cascades.
-	for _, table := range []string{"batches", "credits", "overrides", "override_revisions", "taxonomies"} {
+	// Batches go first, as LockCredits asks. The others have no foreign key,
+	// since the install has rows there too. All else cascades.
+	for _, table := range []string{"batches", "overrides", "override_revisions", "taxonomies"} {
 		if err := tx.exec(ctx, `DELETE FROM `+table+` WHERE account_id = $1`, id); err != nil {
 			return err
 		}
+	}
+	// A charge locks its month and then needs the account. Locking also makes the month's
+	// row if there is none yet, so that no first charge can come in between and deadlock.
+	if _, err := tx.LockCredits(ctx, id, Month(time.Now())); err != nil {
+		return err
 	}
 	return tx.execOr(ctx, ErrNotFound, `DELETE FROM accounts WHERE id = $1`, id)
 }
