@@ -51,7 +51,7 @@ func (s *Service) WriteCSV(ctx context.Context, w io.Writer, b store.Batch) erro
 func FurtherFields(b store.Batch) []string {
 	fields := make([]string, len(b.Taxonomies))
 	for i, name := range b.Taxonomies {
-		fields[i] = name + "_taxonomy"
+		fields[i] = scored.Field(name)
 	}
 	return fields
 }

@@ -168,7 +168,7 @@ func (s Selection) Classify(ctx context.Context, v *lookup.Visit, r lookup.Resul
 			}
 			return index.Match(treematch.SubjectOf(doc.Page), opts), nil
 		})
-		if _, failed := errors.AsType[*lookup.Failure](err); failed && !fromPage(r) {
+		if _, failed := errors.AsType[*lookup.Failure](err); failed && !r.Judged() {
 			break
 		} else if err != nil {
 			return nil, err
@@ -177,11 +177,9 @@ func (s Selection) Classify(ctx context.Context, v *lookup.Visit, r lookup.Resul
 	return lists, nil
 }
 
-func fromPage(r lookup.Result) bool { return r.Source == lookup.SourcePage && len(r.V3) > 0 }
-
 // topics is the model's own answer. One account's override must not reach a result that all accounts share.
 func (s Selection) topics(doc *lookup.Document, r lookup.Result) []classify.Category {
-	if fromPage(r) {
+	if r.Judged() {
 		return r.V3
 	}
 	result, _ := s.model.Page(doc.Page, classify.Options{}) // a page with no words has no topics

@@ -120,7 +120,7 @@ func (v view) own(chances []float32, node int) float32 {
 // confidence turns the model's chance into how often such an answer is right on real pages.
 func (s settings) confidence(chance float32) float64 {
 	odds := float64(chance / max(1-chance, 1e-6))
-	return rounded(s.Ceiling * sigmoid(s.Slope*float32(math.Log(odds))+s.Shift))
+	return Rounded(s.Ceiling * sigmoid(s.Slope*float32(math.Log(odds))+s.Shift))
 }
 
 func (r *reading) filters(signs []sign, opts Options) []Category {
@@ -135,7 +135,7 @@ func (r *reading) filters(signs []sign, opts Options) []Category {
 		if chances[i] < least {
 			continue
 		}
-		category := Category{Node: node, Confidence: rounded(chances[i])}
+		category := Category{Node: node, Confidence: Rounded(chances[i])}
 		if opts.Explain {
 			category.Phrases = append(signNames(signs, i), r.phrases(len(r.Topics)+i)...)
 		}
@@ -150,4 +150,5 @@ func byConfidence(categories []Category) []Category {
 	return categories
 }
 
-func rounded(chance float32) float64 { return math.Round(float64(min(chance, 1))*1e4) / 1e4 }
+// Rounded makes a chance a Category's Confidence: at most 1, with four decimals.
+func Rounded(chance float32) float64 { return math.Round(float64(min(chance, 1))*1e4) / 1e4 }

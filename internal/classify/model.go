@@ -85,7 +85,7 @@ func Load() (*Model, error) {
 		return nil, fmt.Errorf("reading the built-in model: %w", err)
 	}
 	m.v3, m.v2 = newView(taxonomy.IABv3(), m.Topics), newView(taxonomy.IABv2(), m.Topics)
-	m.discusses, m.adultOutput = m.discussingTopics(), slices.Index(m.Topics, adultTopicID)
+	m.discusses, m.adultOutput = m.discussingTopics(), slices.Index(m.Topics, taxonomy.AdultTopicID)
 	m.readings.New = func() any { return newReading(m) }
 	return m, nil
 }

@@ -2,10 +2,8 @@ package classify
 
 import "sitelens/internal/encoder"
 
-const (
-	adultFilter  = 0        // the position of Adult among the filtering categories
-	adultTopicID = "Rm3SiT" // Sensitive Topics > Adult & Explicit Sexual Content
-)
+// adultFilter is the position of Adult among the filtering categories.
+const adultFilter = 0
 
 // branch gathers the scores of the topics under one tier-1 category.
 type branch struct {

@@ -39,7 +39,7 @@ func Flags(r lookup.Result) (flags []classify.Category) {
 func sensitiveTopicOf(filtering string) string {
 	switch filtering {
 	case taxonomy.Adult:
-		return "Rm3SiT"
+		return taxonomy.AdultTopicID
 	case "Alcohol", "Tobacco", "Illegal Drugs":
 		return "pg0WhF"
 	case "Weapons":
@@ -53,6 +53,3 @@ func sensitiveTopicOf(filtering string) string {
 	}
 	return ""
 }
-
-// Judged reports whether a result rests on the page's content, so that having no flags means something.
-func Judged(r lookup.Result) bool { return r.Source == lookup.SourcePage && len(r.V3) > 0 }

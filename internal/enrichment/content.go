@@ -37,7 +37,7 @@ func (s *Service) readPage(doc *lookup.Document, categories lookup.Result) (page
 
 // ownCategories are the page's, before any account's overrides. A page without words has none.
 func (s *Service) ownCategories(doc *lookup.Document, seen lookup.Result) []classify.Category {
-	if Judged(seen) {
+	if seen.Judged() {
 		return seen.V3
 	}
 	if doc.HTML == "" {

@@ -166,7 +166,7 @@ func (s *Service) Enrich(ctx context.Context, v *lookup.Visit, categories lookup
 // fatal drops the error of a page that could not be read, unless the categories are that page's,
 // from the cache: the call must then fail, and not charge for an empty answer.
 func fatal(err error, categories lookup.Result) error {
-	if _, unread := errors.AsType[*lookup.Failure](err); unread && !Judged(categories) {
+	if _, unread := errors.AsType[*lookup.Failure](err); unread && !categories.Judged() {
 		return nil
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"sitelens/internal/lookup"
 	"sitelens/internal/page"
 	"sitelens/internal/taxonomy"
+	"sitelens/internal/weburl"
 	"sitelens/internal/wikidata"
 )
 
@@ -104,7 +104,7 @@ type wikidataAnswer struct {
 
 func (s *Service) askWikidata(ctx context.Context, v *lookup.Visit, categories lookup.Result) wikidataAnswer {
 	host := servedBy(v, categories)
-	if s.cfg.Wikidata == nil || !v.Fetches() || parked(categories) || net.ParseIP(host) != nil || !strings.Contains(host, ".") {
+	if s.cfg.Wikidata == nil || !v.Fetches() || parked(categories) || weburl.IsAddress(host) || !strings.Contains(host, ".") {
 		return wikidataAnswer{}
 	}
 	items, err := s.cfg.Wikidata.Organisations(ctx, host)

@@ -25,7 +25,7 @@ func (a *API) AddTaxonomies(taxonomies *catalog.Service) {
 			lists, err := selection.Classify(ctx, v, r)
 			fields := map[string][][2]string{}
 			for i, list := range lists {
-				fields[selection.Names[i]+"_taxonomy"] = pairs(list)
+				fields[scored.Field(selection.Names[i])] = pairs(list)
 			}
 			return fields, err
 		}}, nil

@@ -54,6 +54,9 @@ type Result struct {
 	Source Source `json:"source"`
 }
 
+// Judged reports whether the IAB categories are the model's own reading of the page's content.
+func (r Result) Judged() bool { return r.Source == SourcePage && len(r.V3) > 0 }
+
 // A Layer takes part in every categorization. It may answer without calling
 // next, answer when next fails, or change next's result, which is its own copy.
 // It also sees texts, whose Target.URL is nil. Domain and Updated may be left empty.

@@ -25,7 +25,7 @@ func Categories(opts CategoryOptions) Analyser {
 	columns := strings.Fields("domain language source iab_v3 iab_v3_confidence iab_v2 iab_v2_confidence filtering filtering_confidence")
 	names := opts.Further.Names
 	for _, name := range names {
-		columns = append(columns, name+"_taxonomy", name+"_confidence")
+		columns = append(columns, scored.Field(name), name+"_confidence")
 	}
 	return Analyser{columns, func(ctx context.Context, v *lookup.Visit) (bulk.Report, error) {
 		v.Explain, v.RootFallback = opts.Explain, opts.RootFallback

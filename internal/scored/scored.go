@@ -31,6 +31,9 @@ func Categories(categories []classify.Category) []Category {
 	return out
 }
 
+// Field names the JSON member or column that holds a further taxonomy's categories.
+func Field(taxonomy string) string { return taxonomy + "_taxonomy" }
+
 // Round keeps the four decimals of a confidence that are shown.
 func Round(confidence float64) float64 { return math.Round(confidence*1e4) / 1e4 }
 

@@ -17,6 +17,9 @@ const (
 	Phishing = "Phishing / Suspicious"
 )
 
+// AdultTopicID is IAB v3's Sensitive Topics > Adult & Explicit Sexual Content.
+const AdultTopicID = "Rm3SiT"
+
 //go:embed tables/*.tsv
 var tables embed.FS
 

@@ -107,7 +107,7 @@ func parseEntry(line string) (Place, error) {
 	}
 	entry = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(entry, "*."), "[.]", "."), "&amp;", "&")
 	target, err := weburl.Parse(entry)
-	if err == nil && (!strings.ContainsAny(target.Hostname(), ".:") || (isAddress(target.Hostname()) && isLocal(target.Hostname()) && target.IsHome())) {
+	if err == nil && (!strings.ContainsAny(target.Hostname(), ".:") || (weburl.IsAddress(target.Hostname()) && isLocal(target.Hostname()) && target.IsHome())) {
 		err = errors.New("not a public host")
 	}
 	if err != nil {

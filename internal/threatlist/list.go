@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"iter"
-	"net/netip"
 	"net/url"
 	"strings"
 
 	"sitelens/internal/sharedhost"
 	"sitelens/internal/sortedlines"
+	"sitelens/internal/weburl"
 )
 
 // The scopes of a row. Of two rows for one host the first of these is kept.
@@ -126,17 +126,9 @@ func (l *List) condemns(host, scope string) bool {
 func (l *List) Names() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for host, value := range l.rows.All() {
-			if _, scope := entryOf(host, value); scope != scopePage && !isAddress(host) && l.condemns(host, scope) && !yield(host) {
+			if _, scope := entryOf(host, value); scope != scopePage && !weburl.IsAddress(host) && l.condemns(host, scope) && !yield(host) {
 				return
 			}
 		}
 	}
-}
-
-func isAddress(host string) bool {
-	if last := host[len(host)-1]; last > '9' && !strings.Contains(host, ":") {
-		return false
-	}
-	_, err := netip.ParseAddr(host)
-	return err == nil
 }

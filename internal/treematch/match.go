@@ -197,7 +197,7 @@ func (x *Index) choose(chances []float32, tier int) (chosen []classify.Category)
 			if len(chosen) > 0 {
 				chance = min(chance, float32(chosen[len(chosen)-1].Confidence))
 			}
-			chosen = append(chosen, classify.Category{Node: nodes[node], Confidence: math.Round(float64(min(chance, 1))*1e4) / 1e4})
+			chosen = append(chosen, classify.Category{Node: nodes[node], Confidence: classify.Rounded(chance)})
 		}
 		for up, taken := node, chances[node]; up != taxonomy.Root; up = x.tree.Parent(up) {
 			chances[up] -= taken

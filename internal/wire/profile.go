@@ -98,7 +98,7 @@ func ProfileOf(r enrichment.Result, t enrichment.Traffic) Profile {
 	}
 	seat := &p.Company.Headquarters
 	seat.City, seat.State, seat.Country = OrNull(f.Headquarters.City), OrNull(f.Headquarters.State), OrNull(f.Headquarters.Country)
-	if safe := len(p.BrandSafety.Flags) == 0; !safe || enrichment.Judged(r.Categories) {
+	if safe := len(p.BrandSafety.Flags) == 0; !safe || r.Categories.Judged() {
 		p.BrandSafety.Safe = &safe
 	}
 	for _, found := range r.Technologies.Technologies {

@@ -9,7 +9,7 @@ import (
 func TaxonomyFields(names []string, lists [][]classify.Category) map[string][]scored.Category {
 	fields := make(map[string][]scored.Category, len(lists))
 	for i, list := range lists {
-		fields[names[i]+"_taxonomy"] = scored.Categories(list)
+		fields[scored.Field(names[i])] = scored.Categories(list)
 	}
 	return fields
 }
