@@ -41,17 +41,12 @@ func New(logger *slog.Logger) *Service {
 }
 
 // analyse is lookup.Analyse for pages with content of their own, which a parked domain lacks.
-// Beside its answer, score returns the errors of the further requests that it had to do without.
-func analyse[T any](ctx context.Context, v *lookup.Visit, kind string, score func(context.Context, *lookup.Document) (T, []error)) (T, lookup.Freshness, error) {
+func analyse[T any](ctx context.Context, v *lookup.Visit, kind string, score func(context.Context, *lookup.Document) (T, error)) (T, lookup.Freshness, error) {
 	return lookup.Analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (none T, _ error) {
 		if doc.Verdict.State == page.Parked {
 			return none, &lookup.Failure{Code: lookup.NoContent, Reason: string(page.Parked), Message: "the domain is parked (" + doc.Verdict.Evidence + ")"}
 		}
-		answer, missed := score(ctx, doc)
-		if lookup.Passing(missed...) {
-			return answer, lookup.ErrIncomplete
-		}
-		return answer, nil
+		return score(ctx, doc)
 	})
 }
 
@@ -80,25 +75,24 @@ func (s *Service) Audience(ctx context.Context, v *lookup.Visit) (audience.Resul
 	for _, c := range categories.V3 {
 		kind += fmt.Sprintf("/%s:%.2f", c.ID, c.Confidence)
 	}
-	return analyse(ctx, v, kind, func(_ context.Context, doc *lookup.Document) (audience.Result, []error) {
+	return analyse(ctx, v, kind, func(_ context.Context, doc *lookup.Document) (audience.Result, error) {
 		return audience.Segment(doc.Page, categories.V3), nil
 	})
 }
 
 // COPPA scores a page, and reads its privacy policy where that can matter.
 func (s *Service) COPPA(ctx context.Context, v *lookup.Visit) (adrisk.COPPA, lookup.Freshness, error) {
-	return analyse(ctx, v, "coppa/"+adrisk.Version, func(ctx context.Context, doc *lookup.Document) (adrisk.COPPA, []error) {
-		var missed []error
+	return analyse(ctx, v, "coppa/"+adrisk.Version, func(ctx context.Context, doc *lookup.Document) (adrisk.COPPA, error) {
+		var policyErr error
 		in := adrisk.COPPAInput{Page: doc.Page, Browsed: doc.Browsed}
 		if v.Fetches() {
-			in.ReadPolicy = func(link *url.URL) *page.Page {
-				policy, err := readPolicy(ctx, v, link)
-				missed = append(missed, err)
+			in.ReadPolicy = func(link *url.URL) (policy *page.Page) {
+				policy, policyErr = readPolicy(ctx, v, link)
 				return policy
 			}
 		}
 		score := adrisk.ScoreCOPPA(in)
-		return score, missed
+		return score, lookup.Incomplete(policyErr)
 	})
 }
 

@@ -41,7 +41,7 @@ func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.
 	if judgement != nil {
 		kind += fmt.Sprint("/", *judgement)
 	}
-	return analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (adrisk.MFA, []error) {
+	return analyse(ctx, v, kind, func(ctx context.Context, doc *lookup.Document) (adrisk.MFA, error) {
 		in := adrisk.MFAInput{Page: doc.Page, Browsed: doc.Browsed, ListedBy: list.Value.Label(doc.URL, v.Target.URL), Judgement: judgement}
 		var (
 			wg               sync.WaitGroup
@@ -52,7 +52,7 @@ func (s *Service) MFA(ctx context.Context, v *lookup.Visit) (adrisk.MFA, lookup.
 			wg.Go(func() { paidErr = comparePaid(ctx, v, doc, &in) })
 		}
 		wg.Wait()
-		return adrisk.ScoreMFA(in), []error{fileErr, paidErr}
+		return adrisk.ScoreMFA(in), lookup.Incomplete(fileErr, paidErr)
 	})
 }
 

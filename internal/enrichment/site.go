@@ -44,21 +44,20 @@ func (s *Service) readSite(ctx context.Context, v *lookup.Visit, further bool) (
 		if doc.Verdict.State == page.Parked {
 			return siteReading{}, nil
 		}
-		var pages []company.Further
-		complete := true
+		var (
+			pages  []company.Further
+			missed []error
+		)
 		if further && v.Fetches() {
-			pages, complete = fetchFurther(ctx, v, doc.Page)
+			pages, missed = fetchFurther(ctx, v, doc.Page)
 		}
 		r := siteReading{company.Read(doc.Page, isHome(v), pages...), company.SelfDescription(doc.Page, isHome(v), pages...), 1 + len(pages)}
-		if !complete {
-			return r, lookup.ErrIncomplete
-		}
-		return r, nil
+		return r, lookup.Incomplete(missed...)
 	})
 	return reading, err
 }
 
-func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetched []company.Further, complete bool) {
+func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetched []company.Further, errs []error) {
 	wanted := company.FurtherPages(first, isHome(v))
 	limit := furtherTime
 	if deadline, ok := ctx.Deadline(); ok {
@@ -66,7 +65,7 @@ func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetch
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	errs := make([]error, len(wanted))
+	errs = make([]error, len(wanted))
 	var all sync.WaitGroup
 	for i := range wanted {
 		all.Go(func() {
@@ -83,7 +82,7 @@ func fetchFurther(ctx context.Context, v *lookup.Visit, first *page.Page) (fetch
 			fetched = append(fetched, wanted[i])
 		}
 	}
-	return fetched, !lookup.Passing(errs...)
+	return fetched, errs
 }
 
 // servedBy returns the host whose page was read, without "www.".

@@ -43,12 +43,15 @@ func Invalid(format string, args ...any) error {
 	return &Failure{Code: InvalidRequest, Message: fmt.Sprintf(format, args...)}
 }
 
-// Passing reports whether any of errs may be gone at the next try.
-func Passing(errs ...error) bool {
-	return slices.ContainsFunc(errs, func(err error) bool {
-		failure, ok := errors.AsType[*Failure](fetchFailure(err))
-		return err != nil && (!ok || failure.Retryable)
-	})
+// Incomplete takes the errors of the further requests that an analysis did without.
+// It returns ErrIncomplete if any may be gone at the next try, and else nil.
+func Incomplete(missed ...error) error {
+	for _, err := range missed {
+		if failure, ok := errors.AsType[*Failure](fetchFailure(err)); err != nil && (!ok || failure.Retryable) {
+			return ErrIncomplete
+		}
+	}
+	return nil
 }
 
 func noWords() error {
