@@ -16,7 +16,7 @@ import (
 // Enrichment tells the company, technologies, topics, entities and readers behind a page.
 func Enrichment(enricher *enrichment.Service, parts enrichment.Parts) Analyser {
 	var columns []string
-	for _, f := range enrichmentFields(enrichment.Result{}, enrichment.Traffic{}) {
+	for _, f := range enrichmentFields(enrichment.Result{}, enrichment.Traffic{}, wire.Profile{}) {
 		columns = append(columns, f.column)
 	}
 	return Analyser{columns, func(ctx context.Context, v *lookup.Visit) (bulk.Report, error) {
@@ -35,9 +35,10 @@ func Enrichment(enricher *enrichment.Service, parts enrichment.Parts) Analyser {
 
 func enrichmentReport(r enrichment.Result, traffic enrichment.Traffic) bulk.Report {
 	profile := wire.ProfileOf(r, traffic)
+	fields := enrichmentFields(r, traffic, profile)
 	profile.Technologies = nil // the full records take their place
 	rep := bulk.Report{JSON: wire.Merged{profile, wire.ExpandedOf(r), map[string]any{"source": r.Categories.Source, "enrichment": r.Sources}}}
-	for _, f := range enrichmentFields(r, traffic) {
+	for _, f := range fields {
 		values := slices.DeleteFunc(slices.Clone(f.values), func(value string) bool { return value == "" })
 		rep.Cells = append(rep.Cells, strings.Join(values, "|"))
 		if len(values) > 0 {
@@ -52,7 +53,7 @@ type enrichmentField struct {
 	values []string
 }
 
-func enrichmentFields(r enrichment.Result, t enrichment.Traffic) (fields []enrichmentField) {
+func enrichmentFields(r enrichment.Result, t enrichment.Traffic, profile wire.Profile) (fields []enrichmentField) {
 	add := func(column string, values ...string) { fields = append(fields, enrichmentField{column, values}) }
 	addEach := func(column string, n int, value func(int) string) {
 		values := make([]string, n)
@@ -65,7 +66,7 @@ func enrichmentFields(r enrichment.Result, t enrichment.Traffic) (fields []enric
 		addEach(column, len(list), func(i int) string { return list[i].Name })
 	}
 	known := func(n int) string { return strings.TrimPrefix(strconv.Itoa(n), "0") }
-	c, text, stack, flags := r.Company, r.Text, wire.ProfileOf(r, t).Technologies, enrichment.Flags(r.Categories)
+	c, text, stack, flags := r.Company, r.Text, profile.Technologies, enrichment.Flags(r.Categories)
 	add("domain", r.Categories.Domain)
 	add("name", c.Name)
 	add("legal_name", c.LegalName)
