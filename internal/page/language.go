@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
+	"golang.org/x/text/unicode/norm"
 
 	"sitelens/internal/phrase"
 )
@@ -57,6 +58,7 @@ func DetectLanguage(text, hint string) string {
 	if !strings.Contains(script.languages, hint) {
 		hint = ""
 	}
+	text = norm.NFC.String(text) // the tables hold composed letters
 	language, sure := voteByCommonWords(text, script.languages, hint)
 	if sure {
 		return language

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"sitelens/internal/testenv"
 )
 
@@ -13,6 +15,17 @@ func TestLanguageOfAFewWords(t *testing.T) {
 		"recettes faciles": "fr", "tanie loty": "pl", "Python": "en", "best mortgage rates": "en", "Nike Air Max": "en",
 	} {
 		if got := DetectLanguage(text, ""); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestDecomposedAccentsGiveTheSameLanguage(t *testing.T) {
+	for _, text := range []string{
+		"công thức nấu ăn", "příští týden", "crème brûlée à l'érable", "güzel çiçekler", "ćwiczenia na pamięć", "förändringar på väg",
+		"Ce téléphone a été réparé là où il était tombé", "új könyvek és játékok", "її найкращий український",
+	} {
+		if got, want := DetectLanguage(norm.NFD.String(text), ""), DetectLanguage(text, ""); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
