@@ -15,7 +15,7 @@ import (
 
 // Report is one answer in each output format.
 type Report struct {
-	JSON  any         // an object; its members follow "input" and "status"
+	JSON  any         // an object; its members follow "input", "command" and "status"
 	Cells []string    // one for each column
 	Lines [][2]string // a heading and a value each, for the terminal
 }

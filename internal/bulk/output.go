@@ -30,6 +30,8 @@ const (
 // Output says where the rows go.
 type Output struct {
 	Format string
+	// Command is named in each JSON row, so that no other command resumes the file. In CSV the header tells.
+	Command string
 	// Path names a file. Without one, the rows go to Stdout.
 	Path   string
 	Stdout io.Writer
@@ -114,13 +116,14 @@ func (s *sink) write(o outcome, flush bool) (err error) {
 }
 
 type rowHead struct {
-	Input  string          `json:"input"`
-	Status string          `json:"status,omitempty"`
-	Error  *lookup.Failure `json:"error,omitempty"`
+	Input   string          `json:"input"`
+	Command string          `json:"command,omitempty"`
+	Status  string          `json:"status,omitempty"`
+	Error   *lookup.Failure `json:"error,omitempty"`
 }
 
 func (s *sink) writeJSON(o outcome, status string) error {
-	line, err := wire.Marshal(wire.Merged{rowHead{o.label, status, o.failure}, o.JSON})
+	line, err := wire.Marshal(wire.Merged{rowHead{o.label, s.Command, status, o.failure}, o.JSON})
 	if err == nil {
 		_, err = s.buf.Write(append(line, '\n'))
 	}

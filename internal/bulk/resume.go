@@ -65,7 +65,7 @@ func (e *earlierRows) skipHeader() error {
 func (e *earlierRows) answers(it item) (bool, error) {
 	prefix := strings.TrimSuffix(csvLine(it.label, ""), "\n")
 	if e.Format == JSONL {
-		head, _ := wire.Marshal(rowHead{Input: it.label})
+		head, _ := wire.Marshal(rowHead{Input: it.label, Command: e.Command})
 		prefix = strings.TrimSuffix(string(head), "}") + `,"status":"`
 	}
 	rest, found, err := e.next(prefix)

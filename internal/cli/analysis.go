@@ -25,7 +25,7 @@ func (a *app) analysisCommand(cmd *cobra.Command, an analysis) *cobra.Command {
 
 	var (
 		in          bulk.Input
-		out         outputFlags
+		out         = outputOf(cmd.Name())
 		concurrency int
 	)
 	flagGroup(cmd.Flags(), "Input", func(f *pflag.FlagSet) {

@@ -82,6 +82,8 @@ type outputFlags struct {
 	overwrite bool
 }
 
+func outputOf(command string) outputFlags { return outputFlags{Output: bulk.Output{Command: command}} }
+
 func (out *outputFlags) declare(f *pflag.FlagSet) {
 	f.StringVarP(&out.Format, "format", "f", "", "table, jsonl or csv (default: table on a terminal, csv for a .csv file, else jsonl)")
 	f.StringVarP(&out.Path, "output", "o", "", "`file` to write in place of standard output")

@@ -115,7 +115,7 @@ func (a *app) dbLookupCommand() *cobra.Command {
 	}
 	var (
 		in  bulk.Input
-		out outputFlags
+		out = outputOf("db lookup")
 	)
 	flagGroup(cmd.Flags(), "Input", func(f *pflag.FlagSet) { listFlags(f, &in, "domains") })
 	flagGroup(cmd.Flags(), "Output", out.declare)

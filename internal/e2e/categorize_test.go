@@ -112,6 +112,20 @@ func TestResumeFinishesAnInterruptedRunInOrder(t *testing.T) {
 	}
 }
 
+func TestResumeRefusesAnotherCommandsRows(t *testing.T) {
+	t.Parallel()
+	in := newInstall(t)
+	in.web.HTML("https://kitchen.example/", soupPage())
+	for _, output := range []string{"out.csv", "out.jsonl"} {
+		in.run("categorize", "kitchen.example", "-o", output)
+		earlier := in.read(output)
+		r := in.try("", "mfa", "kitchen.example", "-o", output, "--resume")
+		if r.code != 1 || !strings.Contains(r.stderr, "cannot resume") || in.read(output) != earlier {
+			t.Errorf("%s: %+v", output, r)
+		}
+	}
+}
+
 func TestAnOutputIsReplacedOnlyByNewRows(t *testing.T) {
 	t.Parallel()
 	in := newInstall(t)
